@@ -1,0 +1,5 @@
+#include <polygfx/device.h>
+
+const char* pgfx_version() {
+    return POLYGFX_VERSION;
+}
