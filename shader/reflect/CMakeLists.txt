@@ -1,3 +1,15 @@
-add_library(polygfx-shader-reflect INTERFACE)
-target_include_directories(polygfx-shader-reflect INTERFACE include)
-target_link_libraries(polygfx-shader-reflect INTERFACE polygfx::backend-abi)
+find_package(spirv_cross_core REQUIRED)
+
+add_library(polygfx-shader-reflect STATIC
+    bindings.cpp
+    capabilities.cpp
+    constants.cpp
+    entry_point.cpp
+    instructions.cpp
+    module.cpp
+    sizes.cpp
+    usage.cpp
+    validate.cpp
+    varyings.cpp)
+target_include_directories(polygfx-shader-reflect PUBLIC include)
+target_link_libraries(polygfx-shader-reflect PUBLIC polygfx::backend-abi PRIVATE SPIRV-Tools-static spirv-cross-core)

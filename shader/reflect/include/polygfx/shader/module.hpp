@@ -72,13 +72,11 @@ struct EntryPoint {
     // Points into this object. Sizes that don't fit 32 bits are UINT32_MAX.
     pgfx_entry_point_info info{};
 
-    std::vector<pgfx_variable_info> inputs;    // Those that it reads, by location and component.
-    std::vector<pgfx_variable_info> outputs;   // All that it declares, likewise.
+    std::vector<pgfx_variable_info> inputs;    // All in its interface, read or not, by location and component.
+    std::vector<pgfx_variable_info> outputs;   // Likewise.
     std::vector<pgfx_binding_info> bindings;   // By group and binding. `entry.stages` is this stage.
     std::vector<pgfx_constant_info> constants; // All of the module's, by id.
 
-    // Inputs in its interface that it never reads. Vulkan wants an attribute or an output behind these as well.
-    std::vector<pgfx_variable_info> unread_inputs;
     std::vector<Requirement> requirements; // The causes of `info.features`, the module's among them.
     std::vector<Sampling> samplings;
     BuiltInOutputs writes;
