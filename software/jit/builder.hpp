@@ -66,7 +66,7 @@ private:
 
 /// A value or a literal. At least one operand of an operation is a value.
 struct Operand {
-    Operand(Value given) : value(given) {}
+    Operand(Value given) : value(given), is_literal(false) {}
     Operand(int32_t number) : literal(number) {}
     Operand(uint32_t number) : literal(number) {}
     Operand(size_t number) : literal(static_cast<double>(number)) {}
@@ -74,6 +74,7 @@ struct Operand {
 
     Value value;
     double literal = 0;
+    bool is_literal = true;
 };
 
 // Arithmetic. Integers wrap, and are signed where that matters. A pointer plus an integer moves by bytes, and takes a
@@ -102,6 +103,9 @@ Value max_unsigned(Operand a, Operand b);
 
 /// A NaN gives `low`.
 Value clamp(Value a, Operand low, Operand high);
+
+/// `(a * b + 0x4000) >> 15`, of vectors of 32 i16.
+Value multiply_fractions(Operand a, Operand b);
 
 // Bits, of integers and booleans. `>>` shifts zeros in.
 Value operator&(Operand a, Operand b);
@@ -143,6 +147,10 @@ Value round_to_int(Value a);
 Value resize(Value a, Scalar scalar);
 Value resize_signed(Value a, Scalar scalar);
 
+/// Between f32 and a half in an i16, by instructions that portable code lacks. See math.hpp.
+Value native_half_to_float(Value bits);
+Value native_float_to_half(Value x);
+
 // Lanes.
 Value broadcast(Value scalar, uint32_t lanes = lane_count); // A vector is returned as it is.
 Value extract(Value vector, Operand lane);
@@ -151,6 +159,14 @@ Value insert(Value vector, Operand lane, Value scalar);
 /// Lane i of the result is lane `lanes[i]` of a followed by b. There may be more or fewer lanes than in a.
 Value shuffle(Value a, Value b, std::span<const int> lanes);
 Value shuffle(Value a, std::span<const int> lanes);
+
+/// Keeps argument-dependent lookup from preferring std::shuffle.
+template <class Lanes>
+Value shuffle(Value a, Value b, Lanes&& lanes) {
+    return shuffle(a, b, std::span<const int>(lanes));
+}
+
+Value slice(Value vector, uint32_t first, uint32_t count);
 Value concatenate(Value low, Value high);
 
 /// Of a vector of booleans: an i32 with a bit for each lane, and whether any or all are set.
@@ -158,7 +174,7 @@ Value lane_bits(Value mask);
 Value any(Value mask);
 Value all(Value mask);
 
-// Memory, at any alignment.
+// Memory, at any alignment. A boolean takes a byte, and a vector of them four bytes a lane.
 Value load(Type type, Value address);
 void store(Value value, Value address);
 
@@ -168,7 +184,10 @@ Value load_constant(Type type, Value address);
 /// A load that is made every time, for a flag that another thread sets.
 Value load_volatile(Type type, Value address);
 
-/// One element a lane from `base` plus that lane's unsigned byte offset, in the way that is fastest on the target.
+/// Of a std::atomic pointer.
+Value load_acquire(Value address);
+
+/// One element a lane from `base` plus that lane's byte offset, which is below 2^31.
 Value gather(Scalar scalar, Value base, Value offsets);
 
 /// Four consecutive 32-bit words from each lane's address, as four vectors of i32; and the reverse.
@@ -195,7 +214,7 @@ enum class AtomicOp : uint8_t {
 Value atomic(AtomicOp op, Value address, Value value);
 Value atomic_compare_exchange(Value address, Value expected, Value value);
 
-/// A mutable local, which ends up in registers.
+/// A mutable local, which ends up in registers. It is zero when the function starts.
 class Variable {
 public:
     Variable() = default;
@@ -244,6 +263,9 @@ public:
 
     /// The address of uninitialised memory in the function's frame, aligned to 64.
     Value stack_memory(size_t bytes);
+
+    /// The same, but shared by all that ask for this size: for passing vectors to a call and back.
+    Value call_memory(size_t bytes);
 
     // Structured control flow, on scalar booleans.
     void if_then(Value condition, const std::function<void()>& then, const std::function<void()>& otherwise = {});

@@ -6,6 +6,9 @@
 
 namespace pgfx::software::jit {
 
+/// The constant term comes first.
+Value polynomial(Value x, std::initializer_list<float> coefficients);
+
 Value inverse_sqrt(Value x);
 Value exp2(Value x);
 Value log2(Value x);

@@ -1,0 +1,11 @@
+if(NOT TARGET polygfx-software-jit)
+    return()
+endif()
+
+polygfx_add_test(software
+    SOURCES
+        jit_support.cpp
+        jit_test.cpp
+        math_test.cpp
+    LIBRARIES
+        polygfx-software-jit)

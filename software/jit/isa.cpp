@@ -1,0 +1,36 @@
+#include "jit/isa.hpp"
+
+namespace pgfx::software {
+
+std::string_view isa_name(Isa isa) {
+    switch (isa) {
+    case Isa::avx2:
+        return "avx2";
+    case Isa::avx512:
+        return "avx512";
+    default:
+        return "portable";
+    }
+}
+
+bool is_supported(Isa isa) {
+#ifdef __x86_64__
+    const bool level3 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    const bool level4 = level3 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                        __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512vl");
+    return isa == Isa::portable || (isa == Isa::avx2 ? level3 : level4);
+#else
+    return isa == Isa::portable;
+#endif
+}
+
+Isa best_isa() {
+    if (is_supported(Isa::avx512)) {
+        return Isa::avx512;
+    }
+    return is_supported(Isa::avx2) ? Isa::avx2 : Isa::portable;
+}
+
+} // namespace pgfx::software
