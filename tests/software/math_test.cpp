@@ -61,18 +61,18 @@ Column points_between(float low, float high) {
     return points;
 }
 
-Column apply(jit::Value (*function)(jit::Value), const Column& inputs) {
+Column evaluate(jit::Value (*function)(jit::Value), const Column& inputs) {
     return run_everywhere({inputs}, [&](const Values& x, jit::Value) { return Values{function(as_float(x[0]))}; })[0];
 }
 
-Column apply(jit::Value (*function)(jit::Value, jit::Value), const Column& first, const Column& second) {
+Column evaluate(jit::Value (*function)(jit::Value, jit::Value), const Column& first, const Column& second) {
     return run_everywhere({first, second}, [&](const Values& x, jit::Value) {
         return Values{function(as_float(x[0]), as_float(x[1]))};
     })[0];
 }
 
 float at(jit::Value (*function)(jit::Value), float x) {
-    return float_of(apply(function, Column(lane_count, bits_of(x)))[0]);
+    return float_of(evaluate(function, Column(lane_count, bits_of(x)))[0]);
 }
 
 double half_value(uint32_t bits) {
@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_SUITE(math)
 BOOST_AUTO_TEST_CASE(functions_stay_within_their_bounds) {
     for (const Bound& bound : bounds) {
         const Column points = points_between(bound.low, bound.high);
-        const Column results = apply(bound.function, points);
+        const Column results = evaluate(bound.function, points);
         for (size_t index = 0; index < points.size(); ++index) {
             const double x = float_of(points[index]);
             const double expected = bound.reference(x);
@@ -107,8 +107,8 @@ BOOST_AUTO_TEST_CASE(pow_and_atan2_follow_the_c_library) {
     Column exponents = points_between(-16, 16);
     Column rises = exponents;
     std::ranges::reverse(exponents);
-    const Column powers = apply(jit::pow, bases, exponents);
-    const Column angles = apply(jit::atan2, rises, exponents);
+    const Column powers = evaluate(jit::pow, bases, exponents);
+    const Column angles = evaluate(jit::atan2, rises, exponents);
     double worst_power = 0;
     double worst_angle = 0;
     for (size_t index = 0; index < bases.size(); ++index) {
@@ -134,7 +134,7 @@ BOOST_AUTO_TEST_CASE(plain_cases_are_exact) {
     BOOST_TEST(at(jit::cos, 0) == 1);
     BOOST_TEST(std::abs(at(jit::sin, 1e30F)) <= 1);
     BOOST_TEST(at(jit::tanh, -1e30F) == -1);
-    BOOST_TEST(apply(jit::pow, Column(lane_count, 0), Column(lane_count, bits_of(0.01F)))[0] == 0U);
+    BOOST_TEST(evaluate(jit::pow, Column(lane_count, 0), Column(lane_count, bits_of(0.01F)))[0] == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(every_half_converts_exactly_and_ties_round_to_even) {
