@@ -57,7 +57,7 @@ enum class Kind : uint8_t {
     X(store_output, effect, 1)        /* Port; the control point or null, the value */ \
     X(load, read, 4)                  /* Access; see MemoryOperand. One result a word, at most 4 */ \
     X(store, effect, 4)               /* Access; see MemoryOperand. At most 4 words */ \
-    X(atomic, effect, 40)             /* Access; see MemoryOperand. Gives the old value */ \
+    X(atomic, effect, 40)             /* Access; see MemoryOperand. 1 result: the old value */ \
     X(buffer_size, pure, 1)           /* Access; in bytes */ \
     X(image_sample, read, 80)         /* This and the next eight: ImageAccess; see ImageOperand. 4 results */ \
     X(image_gather, read, 80)         /* 4 results */ \
