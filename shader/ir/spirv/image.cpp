@@ -41,7 +41,7 @@ constexpr std::pair<spv::Dim, Dimension> dimensions[] = {{spv::Dim1D, Dimension:
                                                          {spv::DimBuffer, Dimension::buffer}};
 
 /// These only order or describe memory accesses, and change nothing here.
-constexpr uint32_t ignored_operands = spv::ImageOperandsMakeTexelAvailableMask |
+const uint32_t ignored_operands = spv::ImageOperandsMakeTexelAvailableMask |
                                       spv::ImageOperandsMakeTexelVisibleMask | spv::ImageOperandsNonPrivateTexelMask |
                                       spv::ImageOperandsVolatileTexelMask | spv::ImageOperandsSignExtendMask |
                                       spv::ImageOperandsZeroExtendMask | spv::ImageOperandsNontemporalMask;
