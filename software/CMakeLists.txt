@@ -11,7 +11,9 @@ target_include_directories(polygfx-software-common INTERFACE "${CMAKE_CURRENT_SO
 target_compile_options(polygfx-software-common INTERFACE -ffp-contract=off -fno-math-errno)
 target_link_libraries(polygfx-software-common INTERFACE polygfx::backend-abi Threads::Threads)
 
+add_subdirectory(runtime)
 add_subdirectory(jit)
 add_subdirectory(texture)
 add_subdirectory(compiler)
 add_subdirectory(compute)
+add_subdirectory(raster)
