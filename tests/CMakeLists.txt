@@ -5,6 +5,7 @@ target_link_libraries(polygfx-test-main PUBLIC Boost::unit_test_framework Thread
 target_compile_definitions(polygfx-test-main PUBLIC BOOST_TEST_DYN_LINK)
 
 add_subdirectory(abi)
+add_subdirectory(sdk)
 add_subdirectory(loader)
 add_subdirectory(shader)
 add_subdirectory(frontend)

@@ -1,0 +1,1 @@
+polygfx_add_test(sdk SOURCES backend_test.cpp helpers_test.cpp LIBRARIES polygfx::backend-abi)
