@@ -109,8 +109,12 @@ Value convert_to_int(Value a, bool nearest) {
     Builder& builder = a.builder();
     llvm::IRBuilder<>& ir = ir_of(a);
     const Type type = a.type().with(Scalar::i32);
+    const intrinsic::ID eight_lanes = nearest ? intrinsic::x86_avx_cvt_ps2dq_256 : intrinsic::x86_avx_cvtt_ps2dq_256;
+    if (builder.isa() != Isa::portable && type.lanes == 8) {
+        return {builder, ir.CreateIntrinsic(eight_lanes, {}, {a.raw()}), type};
+    }
     if (builder.isa() == Isa::avx2 && type == i32_lanes) {
-        return by_halves(nearest ? intrinsic::x86_avx_cvt_ps2dq_256 : intrinsic::x86_avx_cvtt_ps2dq_256, type, {a});
+        return by_halves(eight_lanes, type, {a});
     }
     if (builder.isa() == Isa::avx512 && type == i32_lanes) {
         constexpr uint32_t current_rounding = 4;
@@ -250,6 +254,20 @@ Value multiply_fractions(Operand a, Operand b) {
         return like(x, ir_of(x).CreateIntrinsic(intrinsic::x86_avx512_pmul_hr_sw_512, {}, {x.raw(), y.raw()}));
     default:
         return resize((resize_signed(x, Scalar::i32) * resize_signed(y, Scalar::i32) + 0x4000) >> 15, Scalar::i16);
+    }
+}
+
+Value multiply_add_bytes(Value a, Value b) {
+    require(a.type() == i16.times(2 * lane_count) && b.type() == a.type(), "pairs of bytes are not two to a lane");
+    const Value x = bit_cast(a, i8.times(4 * lane_count));
+    const Value y = bit_cast(b, x.type());
+    switch (a.builder().isa()) {
+    case Isa::avx2:
+        return by_halves(intrinsic::x86_avx2_pmadd_ub_sw, a.type(), {x, y});
+    case Isa::avx512:
+        return like(a, ir_of(a).CreateIntrinsic(intrinsic::x86_avx512_pmaddubs_w_512, {}, {x.raw(), y.raw()}));
+    default:
+        return (a & 0xFF) * shift_right_signed(b << 8, 8) + (a >> 8) * shift_right_signed(b, 8);
     }
 }
 

@@ -107,6 +107,9 @@ Value clamp(Value a, Operand low, Operand high);
 /// `(a * b + 0x4000) >> 15`, of vectors of 32 i16.
 Value multiply_fractions(Operand a, Operand b);
 
+/// Of vectors of 32 i16: each unsigned byte of a times that signed byte of b, summed in pairs. The sums must fit.
+Value multiply_add_bytes(Value a, Value b);
+
 // Bits, of integers and booleans. `>>` shifts zeros in.
 Value operator&(Operand a, Operand b);
 Value operator|(Operand a, Operand b);
@@ -166,6 +169,8 @@ Value shuffle(Value a, Value b, Lanes&& lanes) {
     return shuffle(a, b, std::span<const int>(lanes));
 }
 
+/// The same choice of four from each quad of a (0 to 3) and b (4 to 7).
+Value shuffle_quads(Value a, Value b, std::array<int, 4> choice);
 Value slice(Value vector, uint32_t first, uint32_t count);
 Value concatenate(Value low, Value high);
 
@@ -187,8 +192,8 @@ Value load_volatile(Type type, Value address);
 /// Of a std::atomic pointer.
 Value load_acquire(Value address);
 
-/// One element a lane from `base` plus that lane's byte offset, which is below 2^31.
-Value gather(Scalar scalar, Value base, Value offsets);
+/// One element a lane from `base` plus `scale` times that lane's offset, which is below 2^31.
+Value gather(Scalar scalar, Value base, Value offsets, uint32_t scale = 1);
 
 /// Four consecutive 32-bit words from each lane's address, as four vectors of i32; and the reverse.
 std::array<Value, 4> load_transposed(std::span<const Value, lane_count> addresses);

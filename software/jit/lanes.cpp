@@ -9,16 +9,6 @@ namespace {
 
 constexpr Type four_words = i32.times(4);
 
-/// The same choice of four from each quad of a (0 to 3) and b (4 to 7).
-Value shuffle_quads(Value a, Value b, std::array<int, 4> choice) {
-    std::array<int, lane_count> lanes{};
-    for (uint32_t lane = 0; lane < lane_count; ++lane) {
-        const int chosen = choice[lane % 4];
-        lanes[lane] = static_cast<int>(lane & ~3U) + (chosen < 4 ? chosen : chosen - 4 + static_cast<int>(lane_count));
-    }
-    return shuffle(a, b, lanes);
-}
-
 /// Transposes the 4 x 4 matrix in each quad.
 std::array<Value, 4> transpose_quads(const std::array<Value, 4>& rows) {
     const Value low01 = shuffle_quads(rows[0], rows[1], {0, 4, 1, 5});
@@ -98,6 +88,15 @@ Value shuffle(Value a, std::span<const int> lanes) {
     return shuffle(a, Value(a.builder(), llvm::PoisonValue::get(a.raw()->getType()), a.type()), lanes);
 }
 
+Value shuffle_quads(Value a, Value b, std::array<int, 4> choice) {
+    std::array<int, lane_count> lanes{};
+    for (uint32_t lane = 0; lane < lane_count; ++lane) {
+        const int chosen = choice[lane % 4];
+        lanes[lane] = static_cast<int>(lane & ~3U) + (chosen < 4 ? chosen : chosen - 4 + static_cast<int>(lane_count));
+    }
+    return shuffle(a, b, lanes);
+}
+
 Value slice(Value vector, uint32_t first, uint32_t count) {
     llvm::SmallVector<int, 64> lanes(count);
     std::iota(lanes.begin(), lanes.end(), first);
@@ -156,14 +155,14 @@ Value load_acquire(Value address) {
     });
 }
 
-Value gather(Scalar scalar, Value base, Value offsets) {
+Value gather(Scalar scalar, Value base, Value offsets, uint32_t scale) {
     if (!offsets.is_vector()) {
-        return load(Type{scalar}, base + offsets);
+        return load(Type{scalar}, base + resize(offsets, Scalar::i64) * scale);
     }
     require(base.type() == pointer && offsets.type().scalar == Scalar::i32, "a gather's address has the wrong type");
     const Type type = offsets.type().with(scalar);
     llvm::IRBuilder<>& ir = ir_of(base);
-    llvm::Value* addresses = ir.CreatePtrAdd(base.raw(), offsets.raw());
+    llvm::Value* addresses = ir.CreateGEP(llvm::ArrayType::get(ir.getInt8Ty(), scale), base.raw(), offsets.raw());
     return {base.builder(), ir.CreateMaskedGather(base.builder().state().lower(type), addresses, llvm::Align(1)), type};
 }
 

@@ -17,6 +17,7 @@ using Channels = std::array<jit::Value, 4>;
 using TexelWords = std::array<jit::Value, 4>;
 
 uint32_t word_count(pgfx_format format);
+bool is_integer(pgfx_format format);
 
 /// Missing channels give (0, 0, 0, 1), and sRGB becomes linear. Bits beyond the texel's end are ignored.
 Channels decode_texel(pgfx_format format, const TexelWords& words);

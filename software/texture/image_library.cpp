@@ -1,0 +1,216 @@
+#include "texture/image_library.hpp"
+
+#include "texture/block_compression.hpp"
+#include "texture/mipmaps.hpp"
+
+#include <polygfx/sdk/regions.hpp>
+
+#include <map>
+#include <mutex>
+
+namespace pgfx::software {
+
+namespace {
+
+/// Clears what can make no difference, so that more samplers share a routine.
+SamplerState simplify(SamplerState state, const ViewClass& image, const RoutineVariant& variant) {
+    if (is_integer(image.format)) {
+        state = {.address = state.address};
+    }
+    if (variant.is_gather()) {
+        state = {.linear_min = true, .linear_mag = true, .address = state.address};
+    }
+    state.linear_mip = state.linear_mip && image.mipmapped;
+    state.anisotropic = state.anisotropic && variant.op != RoutineOp::sample_lod;
+    std::fill(state.address.begin() + (image.is_cube() ? 0 : image.axes()), state.address.end(), PGFX_ADDRESS_REPEAT);
+    return state;
+}
+
+Routine routine_for(const ViewClass& image, uint32_t slot) {
+    Routine routine{.image = image, .variant = RoutineVariant::from(slot / SamplerState::count)};
+    if (routine.variant.has_sampler()) {
+        routine.state = simplify(SamplerState::from(slot % SamplerState::count), image, routine.variant);
+    } else {
+        routine.atomic_op = static_cast<jit::AtomicOp>(slot % SamplerState::count);
+    }
+    return routine;
+}
+
+jit::Key key_for(std::string_view kind, const ViewClass& image) {
+    jit::Key key(std::string(kind) + '-' + pgfx_describe_format(image.format)->name);
+    key.add(image.dimension).add(image.mipmapped).add(image.multisampled);
+    return key;
+}
+
+std::shared_ptr<const jit::Code> compile_routine(jit::Engine& engine, Routine routine) {
+    jit::Key key = key_for("image", routine.image);
+    key.add(routine.variant.number()).add(routine.state.number()).add(routine.atomic_op);
+    return engine.compile(key, [&](jit::Builder& builder) {
+        builder.function("routine", jit::none, {jit::pointer, jit::pointer, jit::pointer},
+                         [&](std::span<const jit::Value> arguments) {
+                             routine.view = arguments[0];
+                             routine.sampler = arguments[1];
+                             routine.call = arguments[2];
+                             (routine.variant.has_sampler() ? emit_sample_routine : emit_access_routine)(routine);
+                         });
+    });
+}
+
+void give_zeros(const ImageView* /*view*/, const Sampler* /*sampler*/, ImageCall* call, uint32_t /*slot*/) {
+    call->value = {};
+}
+
+ImageView describe_view(const Texture& texture, const pgfx_texture_view& view) {
+    const pgfx_texture_desc& desc = texture.desc();
+    const Surface& surface = texture.texels(view.aspect);
+    ImageView result{.data = surface.memory.data(),
+                     .level_count = view.level_count,
+                     .layer_count = view.layer_count,
+                     .array_size = view.layer_count / (ViewClass{.dimension = view.dimension}.is_cube() ? 6 : 1),
+                     .samples = desc.samples,
+                     .last_level = static_cast<float>(view.level_count - 1)};
+    for (uint32_t index = 0; index < result.levels.size(); ++index) {
+        const uint32_t level = view.first_level + std::min(index, view.level_count - 1);
+        const sdk::Extent extent = sdk::level_extent(desc, level);
+        const Surface::Level& layout = surface.levels.at(level);
+        result.levels[index] = {.width = extent.width,
+                                .height = extent.height,
+                                .row_pitch = layout.row_pitch,
+                                .offset = layout.offset + view.first_layer * desc.samples * layout.slice_pitch,
+                                .depth = extent.depth,
+                                .slice_pitch = layout.slice_pitch};
+    }
+    return result;
+}
+
+} // namespace
+
+/// The routines of one class of view. It has a slot for each that could be asked for, in pages that mostly stay unused.
+class RoutineTable {
+public:
+    RoutineTable(jit::Engine& engine, const ViewClass& image, std::atomic<bool>& failed)
+        : engine_(engine), image_(image), failed_(failed),
+          slots_(size_t{RoutineVariant::count} * SamplerState::count * sizeof(ImageRoutine), false) {}
+
+    std::shared_ptr<const ImageView> attach(ImageView view) {
+        view.routines = slots();
+        view.compile = compile_and_run;
+        view.table = this;
+        return std::make_shared<const ImageView>(view);
+    }
+
+    DownsampleRoutine downsampler() {
+        const std::lock_guard lock(mutex_);
+        if (!downsampler_) {
+            downsampler_ = engine_.compile(key_for("downsample", image_),
+                                           [&](jit::Builder& builder) { build_downsample_routine(builder, image_); });
+        }
+        return downsampler_->function<DownsampleRoutine>("downsample");
+    }
+
+private:
+    std::atomic<ImageRoutine>* slots() const { return reinterpret_cast<std::atomic<ImageRoutine>*>(slots_.data()); }
+
+    /// Generated code calls this, and can't be unwound.
+    static void compile_and_run(const ImageView* view, const Sampler* sampler, ImageCall* call,
+                                uint32_t slot) noexcept {
+        RoutineTable& table = *view->table;
+        ImageRoutine routine = give_zeros;
+        try {
+            const std::shared_ptr<const jit::Code> code =
+                compile_routine(table.engine_, routine_for(table.image_, slot));
+            const std::lock_guard lock(table.mutex_);
+            table.code_.push_back(code);
+            routine = code->function<ImageRoutine>("routine");
+        } catch (const std::exception&) {
+            table.failed_ = true;
+        }
+        table.slots()[slot].store(routine, std::memory_order_release);
+        routine(view, sampler, call, slot);
+    }
+
+    jit::Engine& engine_;
+    ViewClass image_;
+    std::atomic<bool>& failed_;
+    ZeroedMemory slots_;
+    std::mutex mutex_;
+    std::vector<std::shared_ptr<const jit::Code>> code_;
+    std::shared_ptr<const jit::Code> downsampler_;
+};
+
+struct ImageLibrary::State {
+    explicit State(jit::Engine& compiler) : engine(compiler) {}
+
+    RoutineTable& table_for(const ViewClass& image) {
+        const std::lock_guard lock(mutex);
+        return tables.try_emplace(image, engine, image, failed).first->second;
+    }
+
+    jit::Engine& engine;
+    std::atomic<bool> failed = false;
+    std::mutex mutex;
+    std::map<ViewClass, RoutineTable> tables;
+};
+
+ImageLibrary::ImageLibrary(jit::Engine& engine) : state_(std::make_unique<State>(engine)) {}
+
+ImageLibrary::~ImageLibrary() = default;
+
+std::shared_ptr<const ImageView> ImageLibrary::make_view(const Texture& texture, const pgfx_texture_view& view) {
+    const bool is_twin = view.format != PGFX_FORMAT_NONE && view.format != texture.desc().format;
+    const ViewClass image{.format = is_twin ? decoded_format(view.format) : texture.texels(view.aspect).format,
+                          .dimension = view.dimension,
+                          .mipmapped = view.level_count > 1,
+                          .multisampled = texture.desc().samples > 1};
+    return state_->table_for(image).attach(describe_view(texture, view));
+}
+
+std::shared_ptr<const ImageView> ImageLibrary::make_texel_view(std::byte* data, uint64_t size, pgfx_format format) {
+    ImageView view{.data = data};
+    view.levels.fill({.width = static_cast<uint32_t>(size / pgfx_describe_format(format)->block_bytes)});
+    return state_->table_for({.format = format, .dimension = PGFX_DIMENSION_1D}).attach(view);
+}
+
+std::shared_ptr<const Sampler> ImageLibrary::make_sampler(const pgfx_sampler_desc& desc) {
+    const SamplerState state{.linear_min = desc.min_filter == PGFX_FILTER_LINEAR,
+                             .linear_mag = desc.mag_filter == PGFX_FILTER_LINEAR,
+                             .linear_mip = desc.mip_filter == PGFX_FILTER_LINEAR,
+                             .anisotropic = desc.anisotropy > 1,
+                             .address = {desc.address_u, desc.address_v, desc.address_w}};
+    const float color = desc.border == PGFX_BORDER_WHITE ? 1 : 0;
+    const float alpha = desc.border == PGFX_BORDER_WHITE || desc.border == PGFX_BORDER_BLACK ? 1 : 0;
+    // Counted from NEVER, a comparison has a bit each for less, equal and greater.
+    const uint32_t passes = desc.compare == PGFX_COMPARE_DEFAULT ? 0 : desc.compare - PGFX_COMPARE_NEVER;
+    const auto outcome = [&](uint32_t order) { return static_cast<float>((passes >> order) & 1); };
+    // Every LOD below zero has the same effect as zero.
+    return std::make_shared<const Sampler>(Sampler{.state = state.number(),
+                                                   .min_lod = std::max(0.0F, desc.min_lod),
+                                                   .max_lod = std::max(0.0F, desc.max_lod),
+                                                   .anisotropy = static_cast<float>(desc.anisotropy),
+                                                   .border = {color, color, color, alpha},
+                                                   .comparison = {outcome(0), outcome(1), outcome(2)}});
+}
+
+void ImageLibrary::downsample(Texture& texture, uint32_t level, uint32_t layer, uint32_t first_row, uint32_t end_row) {
+    const pgfx_texture_desc& desc = texture.desc();
+    if (can_average_bytes(desc, level)) {
+        for (uint32_t y = first_row; y < end_row; ++y) {
+            average_bytes(texture, level, layer, y);
+        }
+        return;
+    }
+    const ViewClass image{.format = texture.texels(PGFX_ASPECT_DEFAULT).format,
+                          .dimension = desc.dimension == PGFX_DIMENSION_3D ? desc.dimension : PGFX_DIMENSION_2D_ARRAY,
+                          .mipmapped = true};
+    const ImageView view = describe_view(texture, {.first_level = level - 1, .level_count = 2});
+    const DownsampleRoutine routine = state_->table_for(image).downsampler();
+    for (uint32_t y = first_row; y < end_row; ++y) {
+        routine(&view, y, layer);
+    }
+}
+
+bool ImageLibrary::failed() const {
+    return state_->failed;
+}
+
+} // namespace pgfx::software
