@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstdint>
+#include <cstring>
 #include <new>
 #include <utility>
 
@@ -44,6 +45,14 @@ Memory::Memory(size_t size) : size_(size) {
     } else {
         data_ = static_cast<std::byte*>(operator new(size, cache_line));
     }
+}
+
+Memory Memory::zeroed(size_t size) {
+    Memory memory(size);
+    if (size < least_mapped) {
+        std::memset(memory.data_, 0, size);
+    }
+    return memory;
 }
 
 Memory::Memory(Memory&& other) noexcept

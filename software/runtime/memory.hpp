@@ -12,6 +12,9 @@ public:
     /// Throws std::bad_alloc.
     explicit Memory(size_t size);
 
+    /// The same, full of zeros.
+    static Memory zeroed(size_t size);
+
     Memory(Memory&& other) noexcept;
     Memory& operator=(Memory&& other) noexcept;
     ~Memory();

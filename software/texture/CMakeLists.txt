@@ -12,6 +12,5 @@ add_library(polygfx-software-texture STATIC
     sample_routine.cpp
     texel_access.cpp
     texel_codec.cpp
-    texture.cpp
-    zeroed_memory.cpp)
-target_link_libraries(polygfx-software-texture PUBLIC polygfx-software-common polygfx-software-jit)
+    texture.cpp)
+target_link_libraries(polygfx-software-texture PUBLIC polygfx-software-common polygfx-software-jit polygfx-software-runtime)

@@ -90,7 +90,7 @@ class RoutineTable {
 public:
     RoutineTable(jit::Engine& engine, const ViewClass& image, std::atomic<bool>& failed)
         : engine_(engine), image_(image), failed_(failed),
-          slots_(size_t{RoutineVariant::count} * SamplerState::count * sizeof(ImageRoutine), false) {}
+          slots_(Memory::zeroed(size_t{RoutineVariant::count} * SamplerState::count * sizeof(ImageRoutine))) {}
 
     std::shared_ptr<const ImageView> attach(ImageView view) {
         view.routines = slots();
@@ -109,7 +109,7 @@ public:
     }
 
 private:
-    std::atomic<ImageRoutine>* slots() const { return reinterpret_cast<std::atomic<ImageRoutine>*>(slots_.data()); }
+    std::atomic<ImageRoutine>* slots() const { return slots_.as<std::atomic<ImageRoutine>>(); }
 
     /// Generated code calls this, and can't be unwound.
     static void compile_and_run(const ImageView* view, const Sampler* sampler, ImageCall* call,
@@ -132,7 +132,7 @@ private:
     jit::Engine& engine_;
     ViewClass image_;
     std::atomic<bool>& failed_;
-    ZeroedMemory slots_;
+    Memory slots_;
     std::mutex mutex_;
     std::vector<std::shared_ptr<const jit::Code>> code_;
     std::shared_ptr<const jit::Code> downsampler_;
@@ -204,8 +204,10 @@ void ImageLibrary::downsample(Texture& texture, uint32_t level, uint32_t layer, 
                           .mipmapped = true};
     const ImageView view = describe_view(texture, {.first_level = level - 1, .level_count = 2});
     const DownsampleRoutine routine = state_->table_for(image).downsampler();
-    for (uint32_t y = first_row; y < end_row; ++y) {
-        routine(&view, y, layer);
+    for (uint32_t slice = 0; slice < view.levels[1].depth; ++slice) {
+        for (uint32_t y = first_row; y < end_row; ++y) {
+            routine(&view, y, layer + slice);
+        }
     }
 }
 

@@ -22,7 +22,7 @@ public:
     std::shared_ptr<const Sampler> make_sampler(const pgfx_sampler_desc& desc);
 
     /// Makes rows [first_row, end_row) of a level from the level before it. Different rows may be made at once.
-    /// The layers of a 3D texture are that level's slices.
+    /// In a 3D texture, it makes those rows of every slice.
     void downsample(Texture& texture, uint32_t level, uint32_t layer, uint32_t first_row, uint32_t end_row);
 
     /// Whether a routine that a shader needed could not be compiled. That shader read zeros, so the device is lost.

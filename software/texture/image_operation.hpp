@@ -4,6 +4,8 @@
 
 #include "texture/texel_codec.hpp"
 
+#include <polygfx/bindings.h>
+
 namespace pgfx::software {
 
 enum class ImageOp : uint8_t {

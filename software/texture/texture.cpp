@@ -44,7 +44,7 @@ Surface make_surface(const pgfx_texture_desc& desc, pgfx_format format) {
     if (size > max_texels) {
         throw std::bad_alloc();
     }
-    surface.memory = ZeroedMemory(size * info.block_bytes + tail_padding);
+    surface.memory = Memory::zeroed(size * info.block_bytes + tail_padding);
     return surface;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "texture/zeroed_memory.hpp"
+#include "runtime/memory.hpp"
 
 #include <polygfx/passes.h>
 
@@ -35,7 +35,7 @@ struct Surface {
     pgfx_format format = PGFX_FORMAT_NONE;
     uint32_t texel_bytes = 0;
     std::array<Level, max_level_count> levels;
-    ZeroedMemory memory;
+    Memory memory;
 
     std::byte* at(uint32_t level, uint32_t x, uint32_t y, uint32_t slice) const {
         const Level& where = levels[level];
