@@ -1,0 +1,87 @@
+// What every object has, and the counted reference that defers its destruction.
+#pragma once
+
+#include "core/handle.hpp"
+
+#include <atomic>
+#include <string>
+#include <utility>
+
+namespace pgfx::frontend {
+
+class ObjectTable;
+
+// The program's handle, each frame that uses an object, and each object that is built on it hold one reference. Once it
+// is made, an object changes only where a field says so, and any thread that has a reference may read it.
+class Object {
+public:
+    Object() = default;
+    Object(const Object&) = delete;
+    Object& operator=(const Object&) = delete;
+    virtual ~Object() = default;
+
+    // For messages: `buffer "label"`, or `buffer 3` by its slot.
+    std::string name() const;
+    const char* label_or_null() const { return label.empty() ? nullptr : label.c_str(); }
+
+    // Whether the handle is still good.
+    bool published() const { return published_.load(std::memory_order_relaxed); }
+
+    void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
+
+    // The last release only hands the object to its table, so it needs no lock and may come under any.
+    void release();
+
+    uint64_t id = 0;
+    std::string label;
+    bool in_backend = false; // The backend is owed a destroy_*.
+    bool internal = false;   // The frontend made it for itself.
+
+private:
+    friend class ObjectTable;
+
+    std::atomic<bool> published_{false};
+    std::atomic<uint32_t> references_{0};
+    ObjectTable* table_ = nullptr;
+    Object* next_unused_ = nullptr;
+};
+
+template <class T>
+class Ref {
+public:
+    Ref() = default;
+    explicit Ref(T& object) : object_(&object) { object.retain(); }
+    Ref(const Ref& other) : object_(other.object_) {
+        if (object_ != nullptr) {
+            object_->retain();
+        }
+    }
+    Ref(Ref&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
+
+    // To a base class, or to the class that the object's kind names.
+    template <class Other>
+    explicit Ref(Ref<Other>&& other) noexcept : object_(static_cast<T*>(std::exchange(other.object_, nullptr))) {}
+
+    Ref& operator=(Ref other) noexcept {
+        std::swap(object_, other.object_);
+        return *this;
+    }
+    ~Ref() {
+        if (object_ != nullptr) {
+            object_->release();
+        }
+    }
+
+    T* get() const { return object_; }
+    T* operator->() const { return object_; }
+    T& operator*() const { return *object_; }
+    explicit operator bool() const { return object_ != nullptr; }
+
+private:
+    template <class Other>
+    friend class Ref;
+
+    T* object_ = nullptr;
+};
+
+} // namespace pgfx::frontend

@@ -1,0 +1,108 @@
+#include "core/object_table.hpp"
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace pgfx::frontend {
+
+std::string Object::name() const {
+    const char* kind = kind_name(kind_of(id));
+    return label.empty() ? fmt::format("{} {}", kind, PGFX_SLOT(id)) : fmt::format("{} {}", kind, quote(label));
+}
+
+void Object::release() {
+    if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+        table_->add_unused(*this);
+    }
+}
+
+void require_kind(uint64_t id, Kind kind) {
+    if (id == 0) {
+        refuse(ErrorId::invalid_handle, "the handle of the {} is zero", kind_name(kind));
+    }
+    if (kind_of(id) != kind) {
+        refuse(ErrorId::invalid_handle, "{:#x} is not the handle of a {}", id, kind_name(kind));
+    }
+}
+
+Ref<Object> ObjectTable::insert(std::unique_ptr<Object> object, Kind kind, const char* label) {
+    object->label = or_empty(label);
+    object->table_ = this;
+
+    const std::lock_guard lock(mutex_);
+    Slots& slots = kinds_[static_cast<size_t>(kind)];
+    if (slots.first_free == no_slot) {
+        if (slots.all.size() == slot_count) {
+            refuse(ErrorId::out_of_memory, "all {} slots for a {} are taken", slot_count, kind_name(kind));
+        }
+        slots.all.push_back({.generation = inherited_generations_});
+        slots.first_free = static_cast<uint32_t>(slots.all.size() - 1);
+    }
+    const uint32_t index = slots.first_free;
+    Slot& slot = slots.all[index];
+    slots.first_free = slot.next_free;
+    spent_generations_ = std::max(spent_generations_, ++slot.generation);
+    object->id = object_handle(kind, device_, slot.generation, index);
+    slot.object = std::move(object);
+    return Ref<Object>(*slot.object);
+}
+
+void ObjectTable::publish(Object& object) {
+    const std::lock_guard lock(mutex_);
+    object.retain();
+    object.published_.store(true, std::memory_order_relaxed);
+}
+
+Object& ObjectTable::find_locked(uint64_t id, Kind kind) {
+    require_kind(id, kind);
+    if (device_of(id) != device_ || generation_of(id) <= inherited_generations_) {
+        refuse(ErrorId::foreign_handle, "the {} belongs to another device", kind_name(kind));
+    }
+    const std::vector<Slot>& slots = kinds_[static_cast<size_t>(kind)].all;
+    Object* object = PGFX_SLOT(id) < slots.size() ? slots[PGFX_SLOT(id)].object.get() : nullptr;
+    if (object == nullptr || object->id != id) {
+        refuse(ErrorId::stale_handle, "{} {} has been destroyed", kind_name(kind), PGFX_SLOT(id));
+    }
+    if (!object->published()) {
+        refuse(ErrorId::stale_handle, "{} has been destroyed", object->name());
+    }
+    return *object;
+}
+
+Ref<Object> ObjectTable::find(uint64_t id, Kind kind) {
+    const std::lock_guard lock(mutex_);
+    return Ref<Object>(find_locked(id, kind));
+}
+
+void ObjectTable::withdraw(uint64_t id, Kind kind) {
+    const std::lock_guard lock(mutex_);
+    Object& object = find_locked(id, kind);
+    object.published_.store(false, std::memory_order_relaxed);
+    object.release();
+}
+
+void ObjectTable::add_unused(Object& object) {
+    object.next_unused_ = unused_.load(std::memory_order_relaxed);
+    while (!unused_.compare_exchange_weak(object.next_unused_, &object, std::memory_order_release,
+                                          std::memory_order_relaxed)) {
+    }
+}
+
+Object* ObjectTable::take_unused() {
+    return unused_.exchange(nullptr, std::memory_order_acquire);
+}
+
+void ObjectTable::erase(Object& object) {
+    std::unique_ptr<Object> doomed; // Declared first, so that it is deleted once the lock is free.
+    const std::lock_guard lock(mutex_);
+    Slots& slots = kinds_[static_cast<size_t>(kind_of(object.id))];
+    const uint32_t index = PGFX_SLOT(object.id);
+    Slot& slot = slots.all[index];
+    doomed = std::move(slot.object);
+    // A slot whose generations are spent is retired, so that no stale handle ever comes back to life.
+    if (slot.generation < last_generation) {
+        slot.next_free = std::exchange(slots.first_free, index);
+    }
+}
+
+} // namespace pgfx::frontend

@@ -1,0 +1,151 @@
+#include "device/backend.hpp"
+
+#include "core/formats.hpp"
+#include "core/text.hpp"
+#include "device/host.hpp"
+#include "device/log.hpp"
+
+#include <bit>
+
+namespace pgfx::frontend {
+namespace {
+
+// By the bit of pgfx_format_abilities.
+constexpr const char* ability_phrases[] = {
+    "in a texture",          "for sampling",      "with a linear filter",     "as an attachment",
+    "with blending",         "with 4 samples",    "as a storage texture",     "for atomic operations",
+    "as a vertex attribute", "in a texel buffer", "in a storage texel buffer"};
+
+constexpr pgfx_format_abilities known_abilities = (1U << std::size(ability_phrases)) - 1;
+
+// What no backend can be right to claim, since the API gives it no meaning.
+pgfx_format_abilities impossible_abilities(pgfx_format format) {
+    return scalar_type_of(format) != PGFX_SCALAR_FLOAT ? PGFX_CAN_FILTER | PGFX_CAN_BLEND : 0;
+}
+
+ErrorId open_error(pgfx_result result) {
+    switch (result) {
+    case PGFX_ERROR_INVALID_ARGUMENT:
+        return ErrorId::bad_option;
+    case PGFX_ERROR_OUT_OF_MEMORY:
+        return ErrorId::out_of_memory;
+    default:
+        return ErrorId::backend_unavailable;
+    }
+}
+
+} // namespace
+
+std::string feature_names(pgfx_features features) {
+    std::string names;
+#define PGFX_NAME_FEATURE(upper, name)                                                                                 \
+    if ((features & PGFX_FEATURE_##upper) != 0) {                                                                      \
+        add_to_list(names, name);                                                                                      \
+    }
+    PGFX_FEATURES(PGFX_NAME_FEATURE)
+#undef PGFX_NAME_FEATURE
+    return names;
+}
+
+Backend::Backend(const pgfx_backend& table, const pgfx_open_desc& desc, Log& log) : table_(table), log_(log) {
+    const pgfx_result result = table.open_device(&desc, sizeof desc, &state_, &adapter_, sizeof adapter_);
+    if (result != PGFX_OK) {
+        throw take_backend_report(open_error(result));
+    }
+    adapter_ = accept_adapter(adapter_, sizeof adapter_);
+    for (uint32_t index = 1; index < PGFX_FORMAT_COUNT; ++index) {
+        const auto format = static_cast<pgfx_format>(index);
+        if (!is_compressed(format) || has(PGFX_FEATURE_BC_TEXTURES)) {
+            abilities_[index] =
+                table.format_abilities(state_, format) & known_abilities & ~impossible_abilities(format);
+        }
+    }
+}
+
+Backend::~Backend() {
+    table_.close_device(state_);
+}
+
+void Backend::require(pgfx_features features, std::string_view what) const {
+    if (!has(features)) {
+        refuse(ErrorId::missing_feature, "{} needs the feature {}, which this {} device lacks", what,
+               feature_names(features & ~adapter_.features), table_.name);
+    }
+}
+
+void Backend::require_shaders(const char* what) const {
+    if (!has(PGFX_FEATURE_COMPUTE)) {
+        require(PGFX_FEATURE_DRAW, what);
+    }
+}
+
+void Backend::require_ability(pgfx_format format, pgfx_format_abilities abilities) const {
+    require_known(format);
+    if (const pgfx_format_abilities missing = abilities & ~abilities_[format]; missing != 0) {
+        refuse(ErrorId::format_unsupported, "this {} device can't use the format {} {}", table_.name,
+               format_name(format), ability_phrases[std::countr_zero(missing)]);
+    }
+}
+
+void Backend::destroy(uint64_t id) const {
+    switch (kind_of(id)) {
+    case Kind::buffer:
+        return table_.destroy_buffer(state_, {id});
+    case Kind::texture:
+        return table_.destroy_texture(state_, {id});
+    case Kind::sampler:
+        return table_.destroy_sampler(state_, {id});
+    case Kind::bind_group_layout:
+        return table_.destroy_bind_group_layout(state_, {id});
+    case Kind::bind_group:
+        return table_.destroy_bind_group(state_, {id});
+    case Kind::shader_module:
+        return table_.destroy_shader_module(state_, {id});
+    case Kind::render_pipeline:
+        return table_.destroy_render_pipeline(state_, {id});
+    case Kind::compute_pipeline:
+        return table_.destroy_compute_pipeline(state_, {id});
+    case Kind::render_bundle:
+        return table_.destroy_render_bundle(state_, {id});
+    case Kind::query_set:
+        return table_.destroy_query_set(state_, {id});
+    case Kind::none:
+    case Kind::device:
+    case Kind::frame:
+    case Kind::encoder:
+        return;
+    }
+}
+
+void Backend::lose(pgfx_result result, Refusal cause) {
+    if (result == PGFX_ERROR_DEVICE_LOST) {
+        reported_loss_.store(true);
+    }
+    {
+        const std::lock_guard lock(loss_mutex_);
+        if (lost()) {
+            return;
+        }
+        loss_cause_ = std::move(cause.message);
+        lost_.store(true, std::memory_order_release);
+    }
+    log_.emit(PGFX_LOG_ERROR, "device_lost",
+              {{"backend", table_.name}, {"reason", cause.reason.c_str()}, {"message", loss_cause_.c_str()}});
+}
+
+void Backend::fail(pgfx_result result) {
+    Refusal report = take_backend_report(ErrorId::backend_failed);
+    switch (result) {
+    case PGFX_ERROR_DEVICE_LOST:
+        lose(result, std::move(report));
+        refuse(ErrorId::device_lost, "the device is lost: {}", loss_cause_);
+    case PGFX_ERROR_OUT_OF_MEMORY:
+        refuse(ErrorId::out_of_memory, "the backend {} is out of memory: {}", table_.name, report.message);
+    case PGFX_ERROR_UNSUPPORTED:
+        refuse(ErrorId::backend_refused, "the backend {} refused it: {}", table_.name, report.message);
+    default:
+        refuse(ErrorId::backend_failed, "the backend {} failed: {}", table_.name, report.message);
+    }
+}
+
+} // namespace pgfx::frontend
