@@ -23,14 +23,8 @@ std::string variable_type(const pgfx_variable_info& variable) {
                        variable.per_patch != 0 ? " a patch" : "");
 }
 
-template <class Visit>
-void for_each_input(const EntryPoint& entry, const Visit& visit) {
-    std::ranges::for_each(entry.inputs, visit);
-    std::ranges::for_each(entry.unread_inputs, visit);
-}
-
 void match_vertex_inputs(const EntryPoint& vertex, const pgfx_render_pipeline_desc& desc) {
-    for_each_input(vertex, [&](const pgfx_variable_info& input) {
+    for (const pgfx_variable_info& input : vertex.inputs) {
         const pgfx_format format =
             input.location < PGFX_MAX_VERTEX_ATTRIBUTES ? desc.attributes[input.location].format : PGFX_FORMAT_NONE;
         if (format == PGFX_FORMAT_NONE) {
@@ -41,14 +35,14 @@ void match_vertex_inputs(const EntryPoint& vertex, const pgfx_render_pipeline_de
             refuse(ErrorId::vertex_input_mismatch, "the vertex shader's input at {} is {}, and its attribute is {}",
                    variable_name(input), scalar_name(input.scalar_type), format_name(format));
         }
-    });
+    }
 }
 
 // As in Vulkan 1.3, an output may be a longer vector than its input.
 void match_stages(const EntryPoint& producer, const EntryPoint& consumer) {
     const char* from = stage_name(producer.info.stage);
     const char* to = stage_name(consumer.info.stage);
-    for_each_input(consumer, [&](const pgfx_variable_info& input) {
+    for (const pgfx_variable_info& input : consumer.inputs) {
         const auto output = std::ranges::find_if(producer.outputs, [&](const pgfx_variable_info& candidate) {
             return candidate.location == input.location && candidate.first_component == input.first_component;
         });
@@ -63,7 +57,7 @@ void match_stages(const EntryPoint& producer, const EntryPoint& consumer) {
                    "the {} shader's input at {} has {}, and the {} shader's output has {}", to, variable_name(input),
                    variable_type(input), from, variable_type(*output));
         }
-    });
+    }
 }
 
 void check_output_limits(const Backend& backend, const EntryPoint& entry) {
