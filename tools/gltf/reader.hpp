@@ -1,0 +1,20 @@
+// Reads glTF 2.0, as .gltf or .glb.
+#pragma once
+
+#include "scene/scene.hpp"
+
+#include <functional>
+#include <string>
+
+namespace pgfx::tools {
+
+struct GltfOptions {
+    bool allow_outside_files = false;             // A URI may be absolute, or leave the model's folder.
+    std::function<void(const std::string&)> warn; // Told once of each thing that is left out. May be empty.
+};
+
+// The file's default scene, with only the meshes, materials and images that it uses. It has at least one instance.
+// Every index and range is checked; a failure names the file, the place in it and the cause.
+Scene read_gltf(const std::string& path, const GltfOptions& options = {});
+
+} // namespace pgfx::tools

@@ -1,0 +1,50 @@
+// The options of one subcommand. CLI11 does the work, and command_line.cpp alone pays for compiling it.
+#pragma once
+
+#include "image/image.hpp"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace CLI { // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace pgfx::tools {
+
+// Thrown once --help has been answered.
+struct HelpShown {};
+
+// Names are CLI11's: "-o,--output" is an option, and "MODEL" a positional argument. A variable keeps its value as the
+// default.
+class CommandLine {
+public:
+    CommandLine(const std::string& name, const std::string& summary, std::vector<std::string> arguments);
+    ~CommandLine();
+
+    const std::vector<std::string>& arguments() const { return arguments_; }
+
+    void flag(const std::string& names, bool& value, const std::string& help);
+    void text(const std::string& names, std::string& value, const std::string& help);
+    void required_text(const std::string& names, std::string& value, const std::string& help);
+    void texts(const std::string& names, std::vector<std::string>& values, const std::string& help);
+    void count(const std::string& names, uint32_t& value, uint32_t most, const std::string& help);
+    void number(const std::string& names, double& value, double least, double most, const std::string& help);
+
+    // The options that mean the same in several commands.
+    void backend(std::string& value);
+    void json(bool& value);
+    void size(Size& value);
+    void samples(uint32_t& value);
+    void allow_outside_files(bool& value);
+
+    // Throws UsageError or HelpShown.
+    void parse();
+
+private:
+    std::unique_ptr<CLI::App> app_;
+    std::vector<std::string> arguments_;
+};
+
+} // namespace pgfx::tools

@@ -1,0 +1,96 @@
+#include "support/files.hpp"
+
+#include "support/failure.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+namespace pgfx::tools {
+namespace {
+
+[[noreturn]] void fail_to(std::string_view verb) {
+    fail("can't be {} ({})", verb, std::strerror(errno));
+}
+
+class Descriptor {
+public:
+    Descriptor(const std::string& path, int flags, std::string_view verb)
+        : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+        if (number_ < 0) {
+            fail_to(verb);
+        }
+    }
+    Descriptor(const Descriptor&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+    ~Descriptor() { ::close(number_); }
+
+    int number() const { return number_; }
+
+private:
+    int number_;
+};
+
+void write_all(const Descriptor& file, ByteSpan contents) {
+    while (!contents.empty()) {
+        const ssize_t written = ::write(file.number(), contents.data(), contents.size());
+        if (written >= 0) {
+            contents = contents.subspan(written);
+        } else if (errno != EINTR) {
+            fail_to("written");
+        }
+    }
+}
+
+} // namespace
+
+ByteVector read_file(const std::string& path) {
+    const Descriptor file(path, O_RDONLY | O_NONBLOCK, "read");
+    struct stat status = {};
+    if (::fstat(file.number(), &status) != 0) {
+        fail_to("read");
+    }
+    if (!S_ISREG(status.st_mode)) {
+        fail("is {}", S_ISDIR(status.st_mode) ? "a folder, not a file" : "not a regular file");
+    }
+    ByteVector contents(status.st_size);
+    for (size_t done = 0; done < contents.size();) {
+        const ssize_t count = ::read(file.number(), contents.data() + done, contents.size() - done);
+        if (count > 0) {
+            done += count;
+        } else if (count == 0) {
+            contents.resize(done);
+        } else if (errno != EINTR) {
+            fail_to("read");
+        }
+    }
+    return contents;
+}
+
+void write_file(const std::string& path, ByteSpan contents) {
+    struct stat status = {};
+    const bool exists = ::stat(path.c_str(), &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) {
+        write_all(Descriptor(path, O_WRONLY, "written"), contents);
+        return;
+    }
+    // A symbolic link is followed, not replaced.
+    const std::filesystem::path target = exists ? std::filesystem::canonical(path) : std::filesystem::path(path);
+    const std::string partial = target.parent_path() / fmt::format(".polygfx-{}.partial", ::getpid());
+    const Descriptor file(partial, O_WRONLY | O_CREAT | O_EXCL, "written");
+    try {
+        write_all(file, contents);
+        if (::rename(partial.c_str(), target.c_str()) != 0) {
+            fail_to("written");
+        }
+    } catch (...) {
+        ::unlink(partial.c_str());
+        throw;
+    }
+}
+
+} // namespace pgfx::tools

@@ -1,0 +1,25 @@
+// Whole files in and out. A failure gives the cause alone, and the caller names the file.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pgfx::tools {
+
+using ByteVector = std::vector<uint8_t>;
+using ByteSpan = std::span<const uint8_t>;
+
+inline std::string_view as_text(ByteSpan bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+// Refuses all but a regular file, since a device or a pipe may never end.
+ByteVector read_file(const std::string& path);
+
+// The file appears whole or not at all. A device or a pipe, such as /dev/stdout, is written in place.
+void write_file(const std::string& path, ByteSpan contents);
+
+} // namespace pgfx::tools
