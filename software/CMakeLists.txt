@@ -17,3 +17,22 @@ add_subdirectory(texture)
 add_subdirectory(compiler)
 add_subdirectory(compute)
 add_subdirectory(raster)
+
+add_library(polygfx-software-geometry STATIC
+    geometry/assembler.cpp geometry/binner.cpp geometry/bins.cpp geometry/clipper.cpp geometry/geometry_worker.cpp
+    geometry/tessellator.cpp geometry/topology.cpp)
+target_link_libraries(polygfx-software-geometry PUBLIC polygfx-software-runtime polygfx-shader-ir)
+
+polygfx_add_backend(software
+    backend.cpp settings.cpp
+    execute/attachments.cpp execute/compute_commands.cpp execute/executor.cpp execute/pass_renderer.cpp
+    execute/queue.cpp execute/render_commands.cpp execute/transfer_commands.cpp
+    pipeline/blend.cpp pipeline/color_output.cpp pipeline/fragment_inputs.cpp pipeline/fragment_packet.cpp
+    pipeline/fragment_routine.cpp pipeline/raster_state.cpp pipeline/render_pipeline.cpp pipeline/resolve_routine.cpp
+    pipeline/stage_source.cpp pipeline/tessellation_routines.cpp pipeline/vertex_output.cpp pipeline/vertex_routine.cpp)
+target_link_libraries(polygfx-backend-software PRIVATE
+    polygfx-software-geometry polygfx-software-compute polygfx-software-compiler polygfx-software-texture
+    polygfx-software-jit polygfx-software-runtime polygfx-software-raster)
+set_source_files_properties(settings.cpp PROPERTIES COMPILE_DEFINITIONS
+    "POLYGFX_DRIVER_NAME=\"polygfx ${PROJECT_VERSION}, LLVM ${LLVM_PACKAGE_VERSION}\"")
+install(TARGETS polygfx-backend-software LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")

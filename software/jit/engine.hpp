@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace pgfx::software::jit {
 
@@ -29,6 +30,12 @@ public:
         requires std::is_trivially_copyable_v<T>
     Key& add(const T& value) {
         return add_bytes(std::as_bytes(std::span(&value, 1)));
+    }
+
+    template <class T>
+        requires std::is_trivially_copyable_v<T>
+    Key& add_list(const std::vector<T>& values) {
+        return add(values.size()).add_bytes(std::as_bytes(std::span(values)));
     }
 
     const std::string& kind() const { return kind_; }

@@ -44,6 +44,12 @@ struct Comparison {
     }
 };
 
+/// Rounds as quantize_depth does, so that a clear and a triangle at the same depth compare equal.
+constexpr uint32_t to_unorm_depth(float depth) {
+    const float biased = depth * 65535.0F + 0.5F;
+    return static_cast<uint32_t>(biased);
+}
+
 struct StencilFace {
     Comparison comparison;
     pgfx_stencil_op fail = PGFX_STENCIL_KEEP;

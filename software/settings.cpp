@@ -1,0 +1,44 @@
+#include "settings.hpp"
+
+#include "runtime/platform.hpp"
+
+#include <polygfx/sdk/adapter.hpp>
+#include <polygfx/sdk/options.hpp>
+
+#include <algorithm>
+
+namespace pgfx::software {
+namespace {
+
+constexpr uint32_t max_threads = 256;
+
+} // namespace
+
+Settings::Settings() : engine{.isa = best_isa()}, threads(std::min(usable_processors(), max_threads)) {}
+
+Settings::Settings(const pgfx_open_desc& desc) : Settings() {
+    const sdk::Options options(desc);
+    threads = static_cast<uint32_t>(options.integer("threads", 1, max_threads).value_or(threads));
+    engine.disk_cache = options.flag("cache").value_or(true);
+    if (const auto chosen =
+            options.choice("isa", {isa_name(Isa::portable), isa_name(Isa::avx2), isa_name(Isa::avx512)})) {
+        engine.isa = static_cast<Isa>(*chosen);
+    }
+    if (!is_supported(engine.isa)) {
+        throw sdk::Error(PGFX_ERROR_UNAVAILABLE, "isa_unsupported",
+                         "this processor lacks " + std::string(isa_name(engine.isa)));
+    }
+}
+
+pgfx_adapter_info Settings::adapter() const {
+    pgfx_adapter_info adapter{.features = PGFX_FEATURE_ALL & ~PGFX_FEATURE_SURFACES,
+                              .limits = sdk::maximum_limits(),
+                              .kind = PGFX_ADAPTER_CPU,
+                              .timestamp_period = 1};
+    sdk::copy_text(adapter.name, "polygfx software (" + std::string(isa_name(engine.isa)) + ", " +
+                                     std::to_string(threads) + (threads == 1 ? " thread)" : " threads)"));
+    sdk::copy_text(adapter.driver, POLYGFX_DRIVER_NAME);
+    return adapter;
+}
+
+} // namespace pgfx::software
