@@ -4,6 +4,9 @@ add_library(polygfx-test-main STATIC main.cpp)
 target_link_libraries(polygfx-test-main PUBLIC Boost::unit_test_framework Threads::Threads)
 target_compile_definitions(polygfx-test-main PUBLIC BOOST_TEST_DYN_LINK)
 
+add_library(polygfx-test-support INTERFACE)
+target_include_directories(polygfx-test-support INTERFACE support)
+
 add_subdirectory(abi)
 add_subdirectory(sdk)
 add_subdirectory(loader)

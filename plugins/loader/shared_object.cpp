@@ -27,9 +27,10 @@ std::string find_own_folder() {
     own_folder();
 }
 
-// Boost.DLL wraps the linker's words, which begin with the path again, in "load() failed (dlerror: ...): ...".
+// Boost.DLL wraps the linker's words, which begin with the path again, in "load() failed (dlerror system message: ...):
+// ...".
 std::string linker_complaint(std::string_view text, const std::string& path) {
-    constexpr std::string_view opening = "dlerror: ";
+    constexpr std::string_view opening = "dlerror system message: ";
     if (const size_t start = text.find(opening); start != std::string_view::npos) {
         text.remove_prefix(start + opening.size());
         text = text.substr(0, text.rfind(')'));

@@ -111,6 +111,7 @@ Constants::NodeIndex Constants::part(NodeIndex whole, uint32_t index) const {
 }
 
 Constants::NodeIndex Constants::fold(const Instructions& instructions, const Instruction& instruction) {
+    check_operands(instructions, instruction);
     const auto op = static_cast<spv::Op>(instruction[2]);
     NodeIndex first = node_of(instruction[3]);
     const NodeIndex second = node_of(instruction[4]);
@@ -154,6 +155,21 @@ Constants::NodeIndex Constants::insert(NodeIndex object, NodeIndex whole, std::s
     copy.parts.resize(std::max<size_t>(copy.parts.size(), path[0] + 1));
     copy.parts[path[0]] = changed;
     return add(std::move(copy));
+}
+
+// The validator leaves this rule out.
+void Constants::check_operands(const Instructions& instructions, const Instruction& operation) const {
+    std::span<const uint32_t> ids = operation.from(3);
+    const uint32_t op = operation[2];
+    if (op == spv::OpCompositeExtract || op == spv::OpCompositeInsert || op == spv::OpVectorShuffle) {
+        ids = ids.first(op == spv::OpCompositeExtract ? 1 : 2);
+    }
+    for (const uint32_t id : ids) {
+        if (!contains(id) && instructions.definition(id).op != spv::OpUndef) {
+            refuse_invalid("the SPIR-V is invalid: the operand %" + std::to_string(id) + " of the constant %" +
+                           std::to_string(operation[1]) + " is not a constant");
+        }
+    }
 }
 
 void Constants::check_array(const Instructions& instructions, const Instruction& array) const {

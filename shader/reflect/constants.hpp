@@ -30,6 +30,7 @@ private:
     NodeIndex part(NodeIndex whole, uint32_t index) const;
     NodeIndex fold(const Instructions& instructions, const Instruction& instruction);
     NodeIndex insert(NodeIndex object, NodeIndex whole, std::span<const uint32_t> path);
+    void check_operands(const Instructions& instructions, const Instruction& operation) const;
     void check_array(const Instructions& instructions, const Instruction& array) const;
 
     std::vector<Node> nodes_{1};

@@ -26,6 +26,26 @@ constexpr Stage stages[] = {
     {spv::ExecutionModelGLCompute, PGFX_STAGE_COMPUTE, PGFX_FEATURE_COMPUTE, "a compute shader"},
 };
 
+// What SPIRV-Cross gets: the names, decorations and types, with each constant as an undefined value. That spares it
+// the function bodies, and the constant expressions, on some of which it aborts.
+std::vector<uint32_t> extract_declarations(std::span<const uint32_t> words, const Instructions& instructions) {
+    std::vector<uint32_t> declarations(words.begin(), words.begin() + header_words);
+    const auto add = [&](spv::Op op, std::span<const uint32_t> operands) {
+        declarations.push_back((operands.size() + 1) << spv::WordCountShift | op);
+        declarations.insert(declarations.end(), operands.begin(), operands.end());
+    };
+    for (const auto& [op, operands] : instructions.globals()) {
+        if (op == spv::OpEntryPoint || op == spv::OpName || op == spv::OpMemberName ||
+            (op >= spv::OpDecorate && op <= spv::OpGroupMemberDecorate) ||
+            (op >= spv::OpTypeVoid && op <= spv::OpTypePointer)) {
+            add(op, operands);
+        } else if (op >= spv::OpConstantTrue && op <= spv::OpSpecConstantOp) {
+            add(spv::OpUndef, operands.first(2));
+        }
+    }
+    return declarations;
+}
+
 bool is_specialization_constant(const spirv_cross::ParsedIR& parsed, const Instruction& instruction) {
     return instruction.op >= spv::OpSpecConstantTrue && instruction.op <= spv::OpSpecConstant &&
            parsed.has_decoration(instruction[1], spv::DecorationSpecId);
@@ -176,7 +196,7 @@ std::vector<std::shared_ptr<const EntryPoint>> reflect_entry_points(std::span<co
                                                                     const Instructions& instructions,
                                                                     std::span<const Requirement> requirements,
                                                                     std::span<const pgfx_constant> constants) try {
-    spirv_cross::Parser parser(words.data(), words.size());
+    spirv_cross::Parser parser(extract_declarations(words, instructions));
     parser.parse();
     const spirv_cross::ParsedIR& parsed = parser.get_parsed_ir();
     const Constants values(instructions, find_overrides(instructions, parsed, constants));

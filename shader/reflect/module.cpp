@@ -10,7 +10,7 @@ Module::Module(std::span<const std::byte> code) : words_(read_words(code)) {
     const Instructions instructions(words_);
     // First, so that a capability which the validator doesn't know either is unsupported rather than invalid.
     requirements_ = find_requirements(instructions);
-    validate(words_);
+    validate(words_, instructions);
     entry_points_ = reflect_entry_points(words_, instructions, requirements_, {});
 }
 

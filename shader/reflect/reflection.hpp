@@ -24,9 +24,7 @@ struct Reflection {
     uint32_t stored_type(uint32_t variable) const { return type(instructions.definition(variable)[0]).parent_type; }
 
     // Of the outermost dimension; zero for a run-time array.
-    uint32_t length(const Type& array) const {
-        return array.array_size_literal.back() ? array.array.back() : constants.scalar(array.array.back());
-    }
+    uint32_t length(const Type& array) const { return constants.scalar(array.array.back()); }
 };
 
 inline bool is_array(const Type& type) {

@@ -2,6 +2,7 @@
 
 #include <spirv-tools/libspirv.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace pgfx::shader {
@@ -47,6 +48,27 @@ std::string find_complaint(std::span<const uint32_t> words, bool with_names) {
     return clause.empty() ? "the validator gave no reason" : clause;
 }
 
+// The validator visits each element of an input or output, so one of a billion elements would keep it for minutes.
+void check_interface_sizes(const Instructions& instructions) {
+    constexpr uint64_t most_parts = 1U << 14; // Several times what the limits allow in a whole patch.
+    std::unordered_map<uint32_t, uint64_t> parts;
+    const auto parts_of = [&](uint32_t type) { return std::clamp<uint64_t>(parts[type], 1, most_parts + 1); };
+    for (const Instruction& instruction : instructions.globals()) {
+        const uint32_t id = instruction[0];
+        if (instruction.op == spv::OpTypeArray) {
+            const Instruction& length = instructions.definition(instruction[2]);
+            parts[id] = parts_of(instruction[1]) * (length.op == spv::OpConstant ? length[2] : 1);
+        } else if (instruction.op == spv::OpTypeStruct) {
+            for (const uint32_t member : instruction.from(1)) {
+                parts[id] += parts_of(member);
+            }
+        } else if (instruction.op == spv::OpTypePointer && parts_of(instruction[2]) > most_parts &&
+                   (instruction[1] == spv::StorageClassInput || instruction[1] == spv::StorageClassOutput)) {
+            refuse_unsupported("an input or output of more than " + std::to_string(most_parts) + " elements");
+        }
+    }
+}
+
 } // namespace
 
 std::vector<uint32_t> read_words(std::span<const std::byte> code) {
@@ -81,7 +103,8 @@ std::vector<uint32_t> read_words(std::span<const std::byte> code) {
     return words;
 }
 
-void validate(std::span<const uint32_t> words) {
+void validate(std::span<const uint32_t> words, const Instructions& instructions) {
+    check_interface_sizes(instructions);
     // Naming every id costs a pass of its own, which only a complaint needs.
     if (!find_complaint(words, false).empty()) {
         refuse_invalid("the SPIR-V is invalid: " + find_complaint(words, true));

@@ -1,0 +1,1 @@
+__attribute__((visibility("default"))) void absent_function(void) {}
