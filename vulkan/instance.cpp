@@ -3,6 +3,7 @@
 #include <polygfx/sdk/error.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace pgfx::vulkan {
@@ -34,6 +35,13 @@ void require_validation_layer() {
         unavailable("no_validation_layer", "driver validation needs the Khronos validation layer, which is not "
                                            "installed (Debian has it in vulkan-validationlayers)");
     }
+}
+
+// A fragment output with no target is discarded, in Vulkan as in polygfx, but the layer warns of it. Version 1.3.239
+// does so for a gap between targets as if the types differed.
+bool is_about_unused_output(const VkDebugUtilsMessengerCallbackDataEXT& data) {
+    return (data.pMessageIdName != nullptr && std::strstr(data.pMessageIdName, "OutputNotConsumed") != nullptr) ||
+           std::strstr(data.pMessage, "`VK_FORMAT_UNDEFINED` does not match fragment shader output") != nullptr;
 }
 
 } // namespace
@@ -110,9 +118,11 @@ void Instance::create(const char* application, bool validate) {
 }
 
 void Instance::listen() {
-    const auto receive = [](VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+    const auto receive = [](VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT,
                             const VkDebugUtilsMessengerCallbackDataEXT* data, void* user) -> VkBool32 {
-        static_cast<Instance*>(user)->keep_message(data->pMessage);
+        if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT || !is_about_unused_output(*data)) {
+            static_cast<Instance*>(user)->keep_message(data->pMessage);
+        }
         return VK_FALSE;
     };
     const VkDebugUtilsMessengerCreateInfoEXT info{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,

@@ -6,8 +6,8 @@ polygfx_add_test(vulkan-parts
     SOURCES barriers_test.cpp memory_test.cpp ring_test.cpp
     LIBRARIES polygfx-vulkan)
 
-polygfx_add_test(vulkan SOURCES device_test.cpp environment_test.cpp LIBRARIES polygfx)
-polygfx_embed_shaders(test-vulkan shaders/wild_indices.comp)
+polygfx_add_test(vulkan SOURCES device_test.cpp environment_test.cpp random_programs_test.cpp LIBRARIES polygfx)
+polygfx_embed_shaders(test-vulkan shaders/random.comp shaders/random.frag shaders/random.vert shaders/wild_indices.comp)
 add_dependencies(test-vulkan polygfx-backend-vulkan)
 
 # The Vulkan loader is found once, and reads the environment, so each of these cases is a process of its own.
