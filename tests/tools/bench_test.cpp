@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace pgfx::tools::test {
@@ -47,7 +48,8 @@ std::vector<bool> verdicts(const std::vector<uint32_t>& levels, const Image& exa
     }
     bench::judge_pictures(results, exact);
     std::vector<bool> passed(levels.size());
-    std::ranges::transform(results, passed.begin(), [](const bench::Result& result) { return result.fault.empty(); });
+    std::transform(results.begin(), results.end(), passed.begin(),
+                   [](const bench::Result& result) { return result.fault.empty(); });
     return passed;
 }
 

@@ -26,6 +26,7 @@ inline const std::string first_pbr = "/materials/0/pbrMetallicRoughness";
 class Model {
 public:
     explicit Model(const Edits& edits = {});
+    explicit Model(std::initializer_list<Edits::value_type> edits) : Model(Edits(edits)) {}
     ~Model();
 
     Model& edit(const Edits& edits);

@@ -11,10 +11,10 @@ struct Surface {
 
 // The mean radiance round a direction whose upward part is `height`, from sharp (blur 0) to a hemisphere (blur 1).
 vec3 dome(float height, float blur) {
-    const vec3 floor_near = vec3(0.23, 0.21, 0.19);
-    const vec3 floor_far = vec3(0.10, 0.10, 0.11);
-    const vec3 horizon = vec3(0.72, 0.71, 0.70);
-    const vec3 zenith = vec3(0.46, 0.52, 0.62);
+    const vec3 floor_near = vec3(0.19, 0.175, 0.16);
+    const vec3 floor_far = vec3(0.06, 0.06, 0.07);
+    const vec3 horizon = vec3(0.66, 0.65, 0.64);
+    const vec3 zenith = vec3(0.33, 0.38, 0.47);
     float away = mix(abs(height), 0.55, blur);
     float above = smoothstep(-1.0, 1.0, height / (0.04 + 1.3 * blur));
     return mix(mix(floor_far, floor_near, away), mix(horizon, zenith, away), above);
@@ -55,19 +55,18 @@ vec3 lamp_light(Surface surface, vec3 to_lamp, vec3 light) {
 }
 
 vec3 studio_light(Surface surface, vec3 up, float occlusion) {
-    vec3 key = lamp_light(surface, normalize(vec3(-0.55, 0.62, 0.56)), vec3(0.80, 0.76, 0.69));
-    vec3 fill = lamp_light(surface, normalize(vec3(0.80, 0.05, 0.60)), vec3(0.17, 0.19, 0.23));
+    vec3 key = lamp_light(surface, normalize(vec3(-0.58, 0.56, 0.59)), vec3(0.84, 0.80, 0.73));
+    vec3 fill = lamp_light(surface, normalize(vec3(0.80, 0.05, 0.60)), vec3(0.08, 0.09, 0.12));
     vec3 rim = lamp_light(surface, normalize(vec3(0.55, 0.55, -0.63)), vec3(0.36, 0.37, 0.40));
     // The lamps cast no shadows, so occlusion stands in for part of those.
     return dome_light(surface, up) * occlusion + (key + fill + rim) * (0.5 + 0.5 * occlusion);
 }
 
-// Khronos PBR Neutral: base colours come through unchanged, and only highlights are compressed.
+// The shoulder of Khronos PBR Neutral: base colours come through unchanged, and only highlights are compressed. Its toe
+// assumes a brighter room than this, and would crush dark materials.
 vec3 tone_map(vec3 radiance) {
     const float knee = 0.76;
-    float darkest = min(min(radiance.r, radiance.g), min(radiance.b, 0.08));
-    vec3 color = radiance - (darkest - 6.25 * darkest * darkest);
-    float peak = max(max(color.r, color.g), max(color.b, knee));
+    float peak = max(max(radiance.r, radiance.g), max(radiance.b, knee));
     float compressed = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
-    return mix(vec3(compressed), color * (compressed / peak), 1.0 / (0.15 * (peak - compressed) + 1.0));
+    return mix(vec3(compressed), radiance * (compressed / peak), 1.0 / (0.15 * (peak - compressed) + 1.0));
 }
