@@ -96,8 +96,9 @@ Value decode_srgb(Value encoded, bool has_alpha) {
     };
     const Value toe_end = constant(10 << across_bits, 0x7FFF);
     const Value past_toe = max_unsigned(encoded, toe_end) - toe_end;
-    const Value curve = 20365 + multiply_fractions(past_toe, 16610 + multiply_fractions(past_toe, -3653));
-    return multiply_fractions(past_toe, multiply_fractions(past_toe, curve)) -
+    // Less one, since near white the factor is above one, which a fraction can't hold.
+    const Value curve = -12403 + multiply_fractions(past_toe, 16610 + multiply_fractions(past_toe, -3653));
+    return multiply_fractions(past_toe, past_toe + multiply_fractions(past_toe, curve)) -
            multiply_fractions(encoded, constant(-2502, -0x8000));
 }
 
