@@ -1,0 +1,61 @@
+# The conformance suite is a product: it is built and installed with the tools, whether or not the tests are.
+find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+
+add_executable(polygfx-conformance
+    runner/channel.cpp
+    runner/main.cpp
+    runner/options.cpp
+    runner/report.cpp
+    runner/supervisor.cpp
+    runner/worker.cpp
+    support/basics.cpp
+    support/blocks.cpp
+    support/canvas.cpp
+    support/case.cpp
+    support/checks.cpp
+    support/coverage.cpp
+    support/image.cpp
+    support/probe.cpp
+    support/process.cpp
+    support/test.cpp
+    support/texel.cpp
+    support/texture_model.cpp
+    cases/bindings.cpp
+    cases/blending.cpp
+    cases/buffers.cpp
+    cases/bundles.cpp
+    cases/compressed.cpp
+    cases/compute.cpp
+    cases/depth_stencil.cpp
+    cases/device.cpp
+    cases/draws.cpp
+    cases/formats.cpp
+    cases/fragments.cpp
+    cases/image_operations.cpp
+    cases/lifetime.cpp
+    cases/multisampling.cpp
+    cases/ordering.cpp
+    cases/passes.cpp
+    cases/points_and_lines.cpp
+    cases/queries.cpp
+    cases/refusals.cpp
+    cases/robustness.cpp
+    cases/samplers.cpp
+    cases/scale.cpp
+    cases/shaders.cpp
+    cases/storage.cpp
+    cases/tessellation.cpp
+    cases/textures.cpp
+    cases/triangles.cpp
+)
+target_include_directories(polygfx-conformance PRIVATE .)
+target_link_libraries(polygfx-conformance PRIVATE
+    polygfx::polygfx polygfx::glsl Boost::unit_test_framework CLI11::CLI11 nlohmann_json::nlohmann_json PNG::PNG
+    Threads::Threads)
+target_compile_definitions(polygfx-conformance PRIVATE BOOST_TEST_DYN_LINK)
+# Nothing here is timed, and optimising it would take longer than running it.
+target_compile_options(polygfx-conformance PRIVATE -O0)
+install(TARGETS polygfx-conformance)
