@@ -14,3 +14,12 @@ polygfx_add_test(software
         polygfx-software-jit)
 
 add_subdirectory(device)
+
+if(TARGET polygfx-glsl)
+    find_package(SPIRV-Tools REQUIRED)
+    polygfx_add_test(shader-compiler
+        SOURCES compiler_dialect_test.cpp compute_support.cpp compute_test.cpp ir_test.cpp
+        LIBRARIES polygfx-software-compute polygfx-glsl SPIRV-Tools-static)
+    target_compile_definitions(test-shader-compiler
+        PRIVATE POLYGFX_COMPILER_SHADERS="${CMAKE_CURRENT_SOURCE_DIR}/compiler_shaders")
+endif()
