@@ -224,16 +224,16 @@ void Builder::drop() {
     path_.pop_back();
 }
 
-/// Moves all but the last node of `block` to the current position.
-void Builder::move_out(Block* block) {
-    for (Node* node : std::span(block->nodes).first(block->nodes.size() - 1)) {
+/// Moves all but the last `kept` nodes of `block` to the current position.
+void Builder::move_out(Block* block, size_t kept) {
+    for (Node* node : std::span(block->nodes).first(block->nodes.size() - kept)) {
         node->block = path_.back();
         for (Node* result : node->results) {
             result->block = path_.back();
         }
         path_.back()->nodes.push_back(node);
     }
-    block->nodes.erase(block->nodes.begin(), block->nodes.end() - 1);
+    block->nodes.erase(block->nodes.begin(), block->nodes.end() - static_cast<ptrdiff_t>(kept));
 }
 
 void Builder::close(Node* construct) {
@@ -242,6 +242,10 @@ void Builder::close(Node* construct) {
         move_out(construct->body);
         move_out(construct->otherwise);
         construct->op = Op::select;
+        return;
+    }
+    if (construct->op == Op::scope && construct->leaves.empty()) {
+        move_out(construct->body, 0);
         return;
     }
     // With one way out, at the end of a block, that block may as well follow the construct.
@@ -294,18 +298,22 @@ Node* Builder::reach(Node* value, const Block* from, const Node* user) {
     if (!precedes(value, user)) {
         return undefined(value->type);
     }
-    while (!encloses(value->block, from)) {
-        Node* construct = value->block->owner;
-        if (encloses(construct->body, from) || (construct->otherwise && encloses(construct->otherwise, from))) {
-            return undefined(value->type);
-        }
-        Node*& result = handed_out_[{construct->id, value->id}];
-        if (result == nullptr) {
-            result = add_result(construct, value->type, {&value, 1});
-        }
-        value = result;
+    if (encloses(value->block, from)) {
+        return value;
     }
-    return value;
+    // A leave may skip the constructs in between, so the outermost one hands the value out.
+    Node* construct = value->block->owner;
+    while (!encloses(construct->block, from)) {
+        construct = construct->block->owner;
+    }
+    if (construct->otherwise != nullptr && (encloses(construct->body, from) || encloses(construct->otherwise, from))) {
+        return undefined(value->type);
+    }
+    Node*& result = handed_out_[{construct->id, value->id}];
+    if (result == nullptr) {
+        result = add_result(construct, value->type, {&value, 1});
+    }
+    return result;
 }
 
 Node* Builder::add_parameter(Node* loop, Node* first_value) {

@@ -63,7 +63,7 @@ private:
     Node* visible(Node* value) { return value == nullptr || value->block->open ? value : reach(value, path_.back()); }
     Node* reach(Node* value, const Block* from, const Node* user = nullptr);
     Node* add_result(Node* construct, Type type, std::span<Node* const> values);
-    void move_out(Block* block);
+    void move_out(Block* block, size_t kept = 1);
 
     // simplify.cpp; each gives null if it has nothing better.
     Node* simplify(Op op, Node* a, Node* b, Node* c);

@@ -9,6 +9,15 @@ using ir::MemoryOperand;
 using ir::Op;
 using ir::Space;
 
+namespace {
+
+uint32_t fixed_size(const ir::Access& access) {
+    return access.space == Space::push_constants ? std::min<uint32_t>(access.size, PGFX_MAX_PUSH_CONSTANT_BYTES)
+                                                 : access.size;
+}
+
+} // namespace
+
 const BindingSlot& Emitter::slot_of(const ir::Binding& binding) const {
     for (const BindingSlot& slot : *environment_.binding_map) {
         if (slot.group == binding.group && slot.entry.binding == binding.binding && slot.entry.count >= binding.count) {
@@ -29,10 +38,9 @@ Value Emitter::descriptor(const ir::Binding& binding, Value element) {
 
 Region Emitter::region_of(const ir::Access& access, Value element) {
     Region region{
-        .size = builder_.constant(i32, access.size), .read_only = access.read_only, .coherent = access.coherent};
+        .size = builder_.constant(i32, fixed_size(access)), .read_only = access.read_only, .coherent = access.coherent};
     if (access.space == Space::push_constants) {
         region.base = environment_.push_constants;
-        region.size = builder_.constant(i32, std::min<uint32_t>(access.size, PGFX_MAX_PUSH_CONSTANT_BYTES));
     } else if (access.space == Space::table) {
         region.base = tables_ + access.base;
     } else if (access.space == Space::shared || access.space == Space::scratch) {
@@ -53,24 +61,28 @@ Region Emitter::region_of(const ir::Access& access, Value element) {
     return region;
 }
 
-Address Emitter::address_of(const ir::Node& node, uint32_t words) {
+/// Where no check is needed, the constant part moves into the region's base, which costs no instruction.
+Address Emitter::address_of(const ir::Node& node, uint32_t words, Region& region) {
     const ir::Access& access = node.access();
     const ir::Node* offset = node.operands[MemoryOperand::offset];
     const LanePattern* pattern = lanes_.pattern(offset);
     const Range range = lanes_.range(offset);
     const int64_t displacement = static_cast<int32_t>(node.immediate);
-    const uint32_t size = access.space == Space::push_constants
-                              ? std::min<uint32_t>(access.size, PGFX_MAX_PUSH_CONSTANT_BYTES)
-                              : access.size;
-    return {.offset = offset == nullptr ? builder_.constant(i32, node.immediate) : base(offset) + node.immediate,
-            .pattern = pattern == nullptr || pattern->is_uniform() ? nullptr : pattern,
-            .in_bounds = access.space > Space::storage_buffer && range.lowest + displacement >= 0 &&
-                         range.highest + displacement + 4 * words <= size,
-            .may_be_consecutive = shader_.summary.stage == ir::Stage::compute && access.space != Space::table};
+    Address address{.offset = offset == nullptr ? builder_.constant(i32, 0) : base(offset),
+                    .pattern = pattern == nullptr || pattern->is_uniform() ? nullptr : pattern,
+                    .in_bounds = access.space > Space::storage_buffer && range.lowest + displacement >= 0 &&
+                                 range.highest + displacement + int64_t{4} * words <= fixed_size(access),
+                    .may_be_consecutive = shader_.summary.stage == ir::Stage::compute && access.space != Space::table};
+    if (address.in_bounds && range.lowest >= 0 && displacement >= 0) {
+        region.base = region.base + node.immediate * (region.interleaved ? lane_count : 1);
+    } else {
+        address.offset = address.offset + node.immediate;
+    }
+    return address;
 }
 
 Words Emitter::emit_memory(const ir::Node& node, Value element, const WriteMask& mask) {
-    const Region region = region_of(node.access(), element);
+    Region region = region_of(node.access(), element);
     Words data;
     for (const ir::Node* operand : std::span(node.operands).subspan(MemoryOperand::data)) {
         data.push_back(value(operand));
@@ -78,15 +90,17 @@ Words Emitter::emit_memory(const ir::Node& node, Value element, const WriteMask&
     if (node.op == Op::buffer_size) {
         return {region.size};
     }
+    const uint32_t count = node.op == Op::store ? data.size() : node.results.size();
+    const Address address = address_of(node, count, region);
     if (node.op == Op::atomic) {
-        return {update_word(region, address_of(node, 1), node.access().atomic, data[0], data[1], mask.lanes)};
+        return {update_word(region, address, node.access().atomic, data[0], data[1], mask.lanes)};
     }
     if (node.op == Op::store) {
-        store_words(region, address_of(node, data.size()), data, mask);
+        store_words(region, address, data, mask);
         return {};
     }
     const auto used = std::ranges::find_if(node.results, [](const ir::Node* result) { return result != nullptr; });
-    return load_words(region, address_of(node, node.results.size()), scalar_type((*used)->type), node.results.size());
+    return load_words(region, address, scalar_type((*used)->type), count);
 }
 
 /// Where lanes may pick different elements of an array of bindings, the operation runs once for each that is picked.

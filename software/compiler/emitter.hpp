@@ -100,7 +100,7 @@ private:
     const BindingSlot& slot_of(const ir::Binding& binding) const;
     jit::Value descriptor(const ir::Binding& binding, jit::Value element);
     Region region_of(const ir::Access& access, jit::Value element);
-    Address address_of(const ir::Node& node, uint32_t words);
+    Address address_of(const ir::Node& node, uint32_t words, Region& region);
     void emit_resource_access(const ir::Node& node);
     Words for_each_element(const std::array<jit::Value, 2>& elements, const std::vector<const ir::Node*>& results,
                            const WriteMask& mask, const ElementAccess& access);
