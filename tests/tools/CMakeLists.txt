@@ -17,4 +17,4 @@ target_compile_definitions(test-tools PRIVATE
     "POLYGFX_COMMAND=\"$<TARGET_FILE:polygfx-cli>\""
     "POLYGFX_MOCK_PLUGIN=\"$<TARGET_FILE:polygfx-backend-mock>\""
     "POLYGFX_SCENE_HASHES=\"${CMAKE_CURRENT_SOURCE_DIR}/scene_hashes.txt\"")
-add_dependencies(test-tools polygfx-cli polygfx-backend-mock)
+add_dependencies(test-tools polygfx-cli polygfx-conformance polygfx-backend-mock)
