@@ -13,7 +13,7 @@ constexpr Type quad_words = i32.times(4);
 constexpr uint32_t plane_bytes = 4 * plane_words;
 
 Value pixel_address(Value colors, Value places, uint32_t fragment) {
-    return colors + resize(load(i16, places + 4 * fragment), Scalar::i64) * 4;
+    return colors + resize(load_volatile(i16, places + 4 * fragment), Scalar::i64) * 4;
 }
 
 } // namespace
@@ -95,7 +95,22 @@ void ColorOutput::write_sample(const Target& target, const QuadAddresses& quads,
 }
 
 void ColorOutput::write_pixels(Value places) const {
+    Builder& builder = job_.builder();
     const Value colors = PGFX_LOAD_FIELD(pointer, job_, FragmentJob, colors);
+    if (plan_.samples == 1) {
+        scatter_pixels(colors, places);
+        return;
+    }
+    // A sample that is not covered goes to the padding after its plane.
+    const Value positions = builder.stack_memory(4 * lane_count);
+    builder.for_range(0, builder.constant(i32, plan_.samples), 1, [&](Value sample) {
+        const Value place = load(i32_lanes, places);
+        store(select((place << (31 - coverage_shift - sample * 4)) < 0, place, tile_pixels), positions);
+        scatter_pixels(colors + sample * plane_bytes, positions);
+    });
+}
+
+void ColorOutput::scatter_pixels(Value colors, Value places) const {
     for (uint32_t lane = 0; lane < lane_count; ++lane) {
         const Value pixel = pixel_address(colors, places, lane);
         for (const Target& target : targets_) {

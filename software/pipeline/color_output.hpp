@@ -14,7 +14,7 @@ public:
 
     void write_quads(jit::Value places, jit::Value coverage) const;
 
-    /// Only for a pipeline that replaces every channel of one sample.
+    /// Only for a pipeline that replaces every channel.
     void write_pixels(jit::Value places) const;
 
 private:
@@ -28,6 +28,7 @@ private:
     using QuadAddresses = std::array<jit::Value, quads_per_packet>;
 
     void write_sample(const Target& target, const QuadAddresses& quads, jit::Value covered) const;
+    void scatter_pixels(jit::Value colors, jit::Value places) const;
     size_t plane_offset(const Target& target, uint32_t word) const;
 
     const FragmentPlan& plan_;

@@ -122,9 +122,11 @@ Value FragmentPacket::varying(uint32_t word, ir::Interpolation interpolation, co
 
 // The rasteriser's own sum, so that a shader which writes back the depth that it reads changes nothing.
 Value FragmentPacket::depth(const PixelOffset& offset) {
-    const auto [x, y] = distance_from_origin(offset);
-    return (primitive_word(offsetof(Primitive, z)) + primitive_word(offsetof(Primitive, z_gradient_x)) * x) +
-           primitive_word(offsetof(Primitive, z_gradient_y)) * y;
+    const auto [x, y] = distance_from_origin({});
+    const Value gradient_x = primitive_word(offsetof(Primitive, z_gradient_x));
+    const Value gradient_y = primitive_word(offsetof(Primitive, z_gradient_y));
+    const Value centre = (primitive_word(offsetof(Primitive, z)) + gradient_x * x) + gradient_y * y;
+    return offset.x.empty() ? centre : centre + (gradient_x * offset.x + gradient_y * offset.y);
 }
 
 Value FragmentPacket::inverse_w(const Weights& weights) {

@@ -43,17 +43,19 @@ public:
     }
 
 private:
+    // Such a shader never reads its coverage, so a single pixel need only count as covered.
     void emit_quads_or_pixels(Value single_pixels) {
         const Variable coverage(builder_, i32_lanes);
         const auto prepare = [&](bool pixels) {
-            coverage.set(pixels ? builder_.constant(i32_lanes, 1) : FragmentPacket::quad_coverage(places_, 1));
+            coverage.set(pixels ? builder_.constant(i32_lanes, 1)
+                                : FragmentPacket::quad_coverage(places_, plan_.samples));
             io_.prepare(FragmentPacket(job_, places_, ids_, pixels), coverage.get(), {});
         };
         builder_.if_then(single_pixels, [&] { prepare(true); }, [&] { prepare(false); });
         const ColorOutput colors(plan_, run_shader(coverage.get()), job_);
         builder_.if_then(
             single_pixels, [&] { colors.write_pixels(places_); },
-            [&] { colors.write_quads(places_, FragmentPacket::quad_coverage(places_, 1)); });
+            [&] { colors.write_quads(places_, FragmentPacket::quad_coverage(places_, plan_.samples)); });
     }
 
     void emit_quads() {

@@ -60,7 +60,7 @@ void choose_shading(const pgfx_render_pipeline_desc& desc, const ir::Summary& fr
         raster.shading = Shading::never;
     } else if (colors.replaces_all && !cuts_coverage && !sees_hidden) {
         raster.shading = Shading::deferred;
-        raster.packs_pixels = !raster.multisampled && !fragment.takes_derivatives && !fragment.interpolates_explicitly;
+        raster.packs_pixels = !fragment.takes_derivatives && !fragment.per_sample && !fragment.interpolates_explicitly;
     } else {
         raster.shading = Shading::after_tests;
     }

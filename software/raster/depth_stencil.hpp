@@ -9,14 +9,16 @@
 
 namespace pgfx::software::PGFX_ISA {
 
-/// The depth at one sample of pixels (x, y) of the tile.
+/// The depth at the centres of pixels (x, y) of the tile.
 template <class Vector>
-PGFX_INLINE auto interpolate_depth(const Primitive& primitive, Vector x, Vector y, uint32_t sample, bool multisampled) {
-    const float origin_x =
-        multisampled ? primitive.x - static_cast<float>(sample_offsets_x[sample]) / subpixels : primitive.x;
-    const float origin_y =
-        multisampled ? primitive.y - static_cast<float>(sample_offsets_y[sample]) / subpixels : primitive.y;
-    return (primitive.z + primitive.z_gradient_x * (x - origin_x)) + primitive.z_gradient_y * (y - origin_y);
+PGFX_INLINE Vector centre_depth(const Primitive& primitive, Vector x, Vector y) {
+    return (primitive.z + primitive.z_gradient_x * (x - primitive.x)) + primitive.z_gradient_y * (y - primitive.y);
+}
+
+/// What each of the four samples adds to that.
+PGFX_INLINE Floats4 sample_depth_steps(const Primitive& primitive) {
+    const auto in_pixels = [](const auto& offsets) { return to_floats(load<Ints4>(offsets.data())) / subpixels; };
+    return primitive.z_gradient_x * in_pixels(sample_offsets_x) + primitive.z_gradient_y * in_pixels(sample_offsets_y);
 }
 
 template <class Vector>

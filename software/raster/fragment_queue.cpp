@@ -17,11 +17,12 @@ void run_late_tests(const FragmentJob* job, uint32_t* places, const uint32_t* id
         const Primitive& primitive = job->primitives[ids[quad]];
         const Floats4 x = to_floats(static_cast<int32_t>(position % quad_row_words / 2) + Ints4{0, 1, 0, 1});
         const Floats4 y = to_floats(static_cast<int32_t>(position / quad_row_words * 2) + Ints4{0, 0, 1, 1});
+        const Floats4 centre = depths != nullptr ? load<Floats4>(depths + 4 * quad) : centre_depth(primitive, x, y);
+        const Floats4 steps = multisampled && depths == nullptr ? sample_depth_steps(primitive) : Floats4{};
         uint32_t coverage = 0;
         for (uint32_t sample = 0, rest = places[quad] >> coverage_shift; rest != 0; ++sample, rest >>= 4) {
             const Ints4 covered = (static_cast<int32_t>(rest) & Ints4{1, 2, 4, 8}) != 0;
-            const Floats4 depth = depths != nullptr ? load<Floats4>(depths + 4 * quad)
-                                                    : interpolate_depth(primitive, x, y, sample, multisampled);
+            const Floats4 depth = centre + steps[sample];
             const Ints4 passes = test_depth_and_stencil(state, primitive.front_facing != 0, covered, as_ints(depth),
                                                         job->tile->plane(first_depth_plane + sample) + position,
                                                         job->tile->plane(first_stencil_plane + sample) + position);

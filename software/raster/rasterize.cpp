@@ -11,22 +11,20 @@ constexpr Ints lane_y = {0, 0, 1, 1, 0, 0, 1, 1};
 
 enum class Tests : uint8_t {
     none,
-    depth,   // A float depth that is tested and written, and nothing else.
-    general, // Whatever the state asks for.
+    depth,      // A float depth that is tested and written, and nothing else.
+    read_depth, // The same, not written.
+    general,    // Whatever the state asks for.
 };
-
-/// Moves each four bits of 16 to the bottom of a 16-bit field.
-PGFX_INLINE uint64_t spread_quads(uint64_t bits) {
-    bits = (bits | bits << 24) & 0x000000FF000000FF;
-    return (bits | bits << 12) & 0x000F000F000F000F;
-}
 
 template <uint32_t Samples, Tests Test, bool Deferred>
 class TriangleRasterizer {
 public:
     PGFX_INLINE explicit TriangleRasterizer(const RasterJob& job)
         : job_(job), tile_(job.tile), group_(job.group), state_(*job.state),
-          comparison_(state_.raster->depth_comparison) {}
+          bias_(splat(state_.raster->depth_comparison.bias)),
+          threshold_(splat(state_.raster->depth_comparison.threshold)),
+          least_depth_(as_ints(splat<Floats>(state_.least_depth))),
+          greatest_depth_(as_ints(splat<Floats>(state_.greatest_depth))) {}
 
     PGFX_INLINE void draw(uint32_t lane) {
         lane_ = lane;
@@ -34,6 +32,9 @@ public:
         primitive_ = &tile_.primitives[id_ & 0xFFFF];
         scissored_ = ((group_.scissored >> lane) & 1) != 0;
         quad_count_ = job_.queue.quad_count();
+        if constexpr (Samples > 1) {
+            depth_steps_ = sample_depth_steps(*primitive_);
+        }
         const int32_t x = group_.block_x[lane];
         const int32_t y = group_.block_y[lane];
         if (((group_.one_block >> lane) & 1) != 0) {
@@ -119,44 +120,62 @@ private:
 
     template <bool OnEdge>
     PGFX_INLINE void draw_block(int32_t block_x, int32_t block_y) {
+        const uint32_t position = block_y * (quad_row_words / 2) + block_x * 2;
+        if (!OnEdge && !Deferred && Test == Tests::none && !scissored_) {
+            add_whole_quads(position);
+            return;
+        }
         const Ints x = lane_x + block_x;
         const Ints y = lane_y + block_y;
-        const uint32_t position = block_y * (quad_row_words / 2) + block_x * 2;
-        std::array<Ints, 3> edges{};
+        std::array<Ints, 3> upper{};
+        std::array<Ints, 3> lower{};
         if constexpr (OnEdge) {
 #pragma GCC unroll 3
             for (uint32_t index = 0; index < 3; ++index) {
-                edges[index] = x * group_.edges[index].a[lane_] + y * group_.edges[index].b[lane_];
+                const Ints b = splat(group_.edges[index].b[lane_]);
+                upper[index] = x * group_.edges[index].a[lane_] + y * b;
+                lower[index] = upper[index] + (b + b);
             }
         }
-        uint64_t coverage = 0;
-#pragma GCC unroll 2
-        for (int32_t half = 0; half < 2; ++half) {
-            const Ints half_y = y + 2 * half;
-            const Ints cut = scissored_ ? outside_scissor(x, half_y) : Ints{};
-#pragma GCC unroll 4
-            for (uint32_t sample = 0; sample < Samples; ++sample) {
-                Ints outside = cut;
-                if constexpr (OnEdge) {
-#pragma GCC unroll 3
-                    for (uint32_t index = 0; index < 3; ++index) {
-                        const EdgeGroup& edge = group_.edges[index];
-                        outside |= edges[index] + splat(edge.b[lane_]) * (2 * half) + edge.c[sample][lane_];
-                    }
-                }
-                const uint32_t word = sample * plane_words + position + half * quad_row_words;
-                const Ints passes = test(~outside, x, half_y, sample, word);
-                if constexpr (Deferred) {
-                    store(&tile_.visible[word],
-                          select(passes, splat(static_cast<int32_t>(id_)), load(&tile_.visible[word])));
-                } else {
-                    coverage |= spread_quads(sign_bits(passes)) << (32 * half + 4 * sample);
-                }
-            }
-        }
+        const uint64_t upper_coverage = draw_half<OnEdge>(x, y, upper, position);
+        const uint64_t lower_coverage = draw_half<OnEdge>(x, y + 2, lower, position + quad_row_words);
         if constexpr (!Deferred) {
-            add_quads(position, coverage);
+            add_quads(position, upper_coverage | lower_coverage << 32);
         }
+    }
+
+    // `edges` are the edge functions without their constants. Gives the coverage of two quads, 16 bits each.
+    template <bool OnEdge>
+    PGFX_INLINE uint64_t draw_half(Ints x, Ints y, const std::array<Ints, 3>& edges, uint32_t position) {
+        const Ints cut = scissored_ ? outside_scissor(x, y) : Ints{};
+        std::array<Ints, Samples> outside;
+        Ints all_outside = ~Ints{};
+#pragma GCC unroll 4
+        for (uint32_t sample = 0; sample < Samples; ++sample) {
+            const auto edge = [&](uint32_t index) { return edges[index] + group_.edges[index].c[sample][lane_]; };
+            outside[sample] = OnEdge ? cut | edge(0) | edge(1) | edge(2) : cut;
+            all_outside &= outside[sample];
+        }
+        // With one sample, the work that this would save costs less than a wrong guess.
+        if (Samples > 1 && OnEdge && sign_bits(all_outside) == 0xFF) {
+            return 0;
+        }
+        const Floats depth = centre_depth(*primitive_, to_floats(x), to_floats(y));
+        uint64_t coverage = 0;
+#pragma GCC unroll 4
+        for (uint32_t sample = 0; sample < Samples; ++sample) {
+            const uint32_t word = sample * plane_words + position;
+            const Ints passes =
+                test(~outside[sample], as_ints(Samples > 1 ? depth + depth_steps_[sample] : depth), word);
+            if constexpr (Deferred) {
+                store(&tile_.visible[word],
+                      select(passes, splat(static_cast<int32_t>(id_)), load(&tile_.visible[word])));
+            } else {
+                const uint32_t bits = sign_bits(passes);
+                coverage |= ((bits | bits << 12) & 0x000F000F) << (4 * sample);
+            }
+        }
+        return coverage;
     }
 
     PGFX_INLINE Ints outside_scissor(Ints x, Ints y) const {
@@ -166,25 +185,26 @@ private:
         return (x - scissor.first_x) | (y - scissor.first_y) | (scissor.last_x - x) | (scissor.last_y - y);
     }
 
-    PGFX_INLINE Ints test(Ints covered, Ints x, Ints y, uint32_t sample, uint32_t word) {
+    PGFX_INLINE Ints test(Ints covered, Ints depth, uint32_t word) {
         if constexpr (Test == Tests::none) {
             return covered;
         }
-        const Ints depth = as_ints(interpolate_depth(*primitive_, to_floats(x), to_floats(y), sample, Samples > 1));
         uint32_t* depths = tile_.plane(first_depth_plane) + word;
         if constexpr (Test == Tests::general) {
             return test_generally(covered, depth, depths, tile_.plane(first_stencil_plane) + word);
         }
-        const Ints incoming = clamp_depth(state_, depth);
+        const Ints incoming = min(max(depth, least_depth_), greatest_depth_);
         const Ints stored = load(depths);
-        const Ints passes = covered & compare(comparison_, incoming, stored);
-        store(depths, select(passes, incoming, stored));
+        const Ints passes = covered & (incoming - stored + bias_ > threshold_);
+        if constexpr (Test == Tests::depth) {
+            store(depths, select(passes, incoming, stored));
+        }
         return passes;
     }
 
-    Ints test_generally(Ints covered, Ints depth, uint32_t* depths, uint32_t* stencil) {
+    [[gnu::noinline]] Ints test_generally(Ints covered, Ints depth, uint32_t* depths, uint32_t* stencil) {
         if (state_.raster->shading == Shading::before_tests) {
-            return covered & compare(comparison_, quantize_depth(state_, depth), load(depths));
+            return covered & compare(state_.raster->depth_comparison, quantize_depth(state_, depth), load(depths));
         }
         const Ints passes =
             test_depth_and_stencil(state_, primitive_->front_facing != 0, covered, depth, depths, stencil);
@@ -192,26 +212,39 @@ private:
         return passes;
     }
 
-    PGFX_INLINE void add_quads(uint32_t position, uint64_t coverage) {
+    PGFX_INLINE static Ints4 quad_positions(uint32_t position) {
+        return static_cast<int32_t>(position) + Ints4{0, 4, quad_row_words, quad_row_words + 4};
+    }
+
+    PGFX_INLINE void add_whole_quads(uint32_t position) {
+        constexpr auto full = static_cast<int32_t>(((1U << (4 * Samples)) - 1) << coverage_shift);
+        store(&tile_.quads.places[quad_count_], quad_positions(position) | full);
         store(&tile_.quads.ids[quad_count_], splat<Ints4>(static_cast<int32_t>(id_)));
-#pragma GCC unroll 4
-        for (uint32_t quad = 0; quad < 4; ++quad) {
-            const auto bits = static_cast<uint16_t>(coverage >> (16 * quad));
-            tile_.quads.places[quad_count_] =
-                (position + quad % 2 * 4 + quad / 2 * quad_row_words) | uint32_t{bits} << coverage_shift;
-            quad_count_ += bits != 0 ? 1 : 0;
-        }
+        quad_count_ += 4;
+    }
+
+    PGFX_INLINE void add_quads(uint32_t position, uint64_t coverage) {
+        const Ints4 masks = widen_fields(coverage);
+        const Ints4 places = quad_positions(position) | masks << coverage_shift;
+        const uint32_t present = sign_bits(masks > 0);
+        store(&tile_.quads.places[quad_count_], low_half(permute(join(places, places), compression(present))));
+        store(&tile_.quads.ids[quad_count_], splat<Ints4>(static_cast<int32_t>(id_)));
+        quad_count_ += std::popcount(present);
     }
 
     const RasterJob& job_;
     Tile& tile_;
     const TriangleGroup& group_;
     const DrawState& state_;
-    const Comparison comparison_;
+    const Ints bias_;
+    const Ints threshold_;
+    const Ints least_depth_;
+    const Ints greatest_depth_;
     uint64_t samples_passed_ = 0;
 
     // Of the triangle being drawn.
     const Primitive* primitive_ = nullptr;
+    Floats4 depth_steps_{};
     uint32_t lane_ = 0;
     uint32_t id_ = 0;
     uint32_t quad_count_ = 0;
@@ -230,7 +263,7 @@ void rasterize(const RasterJob& job) {
 Tests tests_before_shading(const DrawState& state) {
     const RasterState& raster = *state.raster;
     if (raster.shading == Shading::before_tests) {
-        return raster.rejects_early ? Tests::general : Tests::none;
+        return !raster.rejects_early ? Tests::none : raster.unorm_depth ? Tests::general : Tests::read_depth;
     }
     if (raster.tests_stencil || state.samples_passed != nullptr) {
         return Tests::general;
@@ -238,13 +271,13 @@ Tests tests_before_shading(const DrawState& state) {
     if (!raster.tests_depth) {
         return Tests::none;
     }
-    return raster.writes_depth && !raster.unorm_depth ? Tests::depth : Tests::general;
+    return raster.unorm_depth ? Tests::general : raster.writes_depth ? Tests::depth : Tests::read_depth;
 }
 
 template <uint32_t Samples, bool Deferred>
-constexpr std::array<Rasterizer, 3> by_tests = {rasterize<Samples, Tests::none, Deferred>,
-                                                rasterize<Samples, Tests::depth, Deferred>,
-                                                rasterize<Samples, Tests::general, Deferred>};
+constexpr std::array<Rasterizer, 4> by_tests = {
+    rasterize<Samples, Tests::none, Deferred>, rasterize<Samples, Tests::depth, Deferred>,
+    rasterize<Samples, Tests::read_depth, Deferred>, rasterize<Samples, Tests::general, Deferred>};
 
 } // namespace
 

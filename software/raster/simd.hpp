@@ -118,7 +118,17 @@ PGFX_INLINE Ints load_widened(const uint16_t* address) {
     return reinterpret_cast<Ints>(_mm256_cvtepu16_epi32(raw(load<Ints4>(address))));
 }
 
+PGFX_INLINE Ints4 widen_fields(uint64_t fields) {
+    return reinterpret_cast<Ints4>(_mm_cvtepu16_epi32(_mm_cvtsi64_si128(static_cast<int64_t>(fields))));
+}
+
 #else
+
+/// Each 16 bits become a lane.
+PGFX_INLINE Ints4 widen_fields(uint64_t fields) {
+    using Shorts = uint16_t __attribute__((vector_size(8)));
+    return __builtin_convertvector(load<Shorts>(&fields), Ints4);
+}
 
 PGFX_INLINE Ints join(Ints4 low, Ints4 high) {
     return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);

@@ -71,7 +71,7 @@ struct Tile {
     std::array<const DrawState*, max_primitives> deferred_states;
     std::array<uint32_t, max_primitives + 1> state_starts;
     FragmentList<max_fragments> quads;
-    FragmentList<tile_pixels> pixels;
+    FragmentList<max_fragments> pixels;
     FragmentList<max_fragments> sorted;
     alignas(64) std::array<uint32_t, plane_count * plane_words> planes;
 };

@@ -35,11 +35,8 @@ public:
         const uint32_t alike = sign_bits(differences == 0) & waiting;
         waiting &= ~(add_whole_quad(position, visible[0], alike & 0xF) |
                      add_whole_quad(position + 4, visible[4], alike >> 4) << 4);
-        if constexpr (Samples == 1) {
-            waiting &= ~add_pixels(position, ids[0], sign_bits(ids[0]) & waiting);
-        }
-        if (waiting != 0) {
-            add_partial_quads(position, ids, waiting);
+        if (Samples == 1 || waiting != 0) {
+            add_parts(position, ids, waiting);
         }
 #pragma GCC unroll 4
         for (uint32_t sample = 0; sample < Samples; ++sample) {
@@ -48,7 +45,7 @@ public:
     }
 
 private:
-    // This and the next give the lanes that they took. They don't branch, since no pattern predicts them.
+    // Gives the lanes that it took. Like add_pixels it doesn't branch, since no pattern would predict it.
     PGFX_INLINE uint32_t add_whole_quad(uint32_t position, uint32_t id, uint32_t alike) {
         constexpr uint32_t full_coverage = (1U << (4 * Samples)) - 1;
         const uint32_t whole = (alike + 1) >> 4;
@@ -58,20 +55,41 @@ private:
         return whole * 0xF;
     }
 
-    PGFX_INLINE uint32_t add_pixels(uint32_t position, Ints ids, uint32_t lanes) {
-        const Ints order = compression(lanes);
-        store(&tile_.pixels.places[counts_.pixels], (order & 7) + static_cast<int32_t>(position));
-        store(&tile_.pixels.ids[counts_.pixels], permute(ids, order));
-        counts_.pixels += std::popcount(lanes);
-        return lanes;
-    }
-
-    PGFX_INLINE void add_partial_quads(uint32_t position, const std::array<Ints, Samples>& ids, uint32_t lanes) {
-        uint32_t waiting = 0; // A byte for each sample.
+    PGFX_INLINE void add_parts(uint32_t position, const std::array<Ints, Samples>& ids, uint32_t lanes) {
+        uint32_t for_pixels = 0; // These two have a byte for each sample.
+        uint32_t for_quads = 0;
 #pragma GCC unroll 4
         for (uint32_t sample = 0; sample < Samples; ++sample) {
-            waiting |= (sign_bits(ids[sample] != 0) & lanes) << (8 * sample);
+            for_pixels |= (sign_bits(ids[sample]) & lanes) << (8 * sample);
+            for_quads |= (sign_bits(ids[sample] > 0) & lanes) << (8 * sample);
         }
+        if (Samples == 1 || for_pixels != 0) {
+            add_pixels(position, ids, for_pixels);
+        }
+        add_partial_quads(position, ids, for_quads);
+    }
+
+    // A primitive is listed at the first sample of a pixel that shows it, with the later ones in its coverage.
+    PGFX_INLINE void add_pixels(uint32_t position, const std::array<Ints, Samples>& ids, uint32_t waiting) {
+        std::array<Ints, Samples> listed{};
+#pragma GCC unroll 4
+        for (uint32_t sample = 0; sample < Samples; ++sample) {
+            Ints places = lane_numbers + static_cast<int32_t>(position | 1U << (coverage_shift + 4 * sample));
+#pragma GCC unroll 4
+            for (uint32_t later = sample + 1; later < Samples; ++later) {
+                const Ints same = ids[later] == ids[sample];
+                places |= same & (1 << (coverage_shift + 4 * later));
+                listed[later] |= same;
+            }
+            const uint32_t lanes = (waiting >> (8 * sample)) & sign_bits(~listed[sample]);
+            const Ints order = compression(lanes);
+            store(&tile_.pixels.places[counts_.pixels], permute(places, order));
+            store(&tile_.pixels.ids[counts_.pixels], permute(ids[sample], order));
+            counts_.pixels += std::popcount(lanes);
+        }
+    }
+
+    PGFX_INLINE void add_partial_quads(uint32_t position, const std::array<Ints, Samples>& ids, uint32_t waiting) {
         while (waiting != 0) {
             const auto first = static_cast<uint32_t>(std::countr_zero(waiting));
             const uint32_t quad = first & 4;
