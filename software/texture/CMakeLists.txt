@@ -9,6 +9,7 @@ add_library(polygfx-software-texture STATIC
     level_of_detail.cpp
     mipmaps.cpp
     packed_filter.cpp
+    routine.cpp
     sample_routine.cpp
     texel_access.cpp
     texel_codec.cpp

@@ -12,50 +12,6 @@ namespace pgfx::software {
 
 namespace {
 
-/// Clears what can make no difference, so that more samplers share a routine.
-SamplerState simplify(SamplerState state, const ViewClass& image, const RoutineVariant& variant) {
-    if (is_integer(image.format)) {
-        state = {.address = state.address};
-    }
-    if (variant.is_gather()) {
-        state = {.linear_min = true, .linear_mag = true, .address = state.address};
-    }
-    state.linear_mip = state.linear_mip && image.mipmapped;
-    state.anisotropic = state.anisotropic && variant.op != RoutineOp::sample_lod;
-    std::fill(state.address.begin() + (image.is_cube() ? 0 : image.axes()), state.address.end(), PGFX_ADDRESS_REPEAT);
-    return state;
-}
-
-Routine routine_for(const ViewClass& image, uint32_t slot) {
-    Routine routine{.image = image, .variant = RoutineVariant::from(slot / SamplerState::count)};
-    if (routine.variant.has_sampler()) {
-        routine.state = simplify(SamplerState::from(slot % SamplerState::count), image, routine.variant);
-    } else {
-        routine.atomic_op = static_cast<jit::AtomicOp>(slot % SamplerState::count);
-    }
-    return routine;
-}
-
-jit::Key key_for(std::string_view kind, const ViewClass& image) {
-    jit::Key key(std::string(kind) + '-' + pgfx_describe_format(image.format)->name);
-    key.add(image.dimension).add(image.mipmapped).add(image.multisampled);
-    return key;
-}
-
-std::shared_ptr<const jit::Code> compile_routine(jit::Engine& engine, Routine routine) {
-    jit::Key key = key_for("image", routine.image);
-    key.add(routine.variant.number()).add(routine.state.number()).add(routine.atomic_op);
-    return engine.compile(key, [&](jit::Builder& builder) {
-        builder.function("routine", jit::none, {jit::pointer, jit::pointer, jit::pointer},
-                         [&](std::span<const jit::Value> arguments) {
-                             routine.view = arguments[0];
-                             routine.sampler = arguments[1];
-                             routine.call = arguments[2];
-                             (routine.variant.has_sampler() ? emit_sample_routine : emit_access_routine)(routine);
-                         });
-    });
-}
-
 void give_zeros(const ImageView* /*view*/, const Sampler* /*sampler*/, ImageCall* call, uint32_t /*slot*/) {
     call->value = {};
 }
@@ -102,8 +58,7 @@ public:
     DownsampleRoutine downsampler() {
         const std::lock_guard lock(mutex_);
         if (!downsampler_) {
-            downsampler_ = engine_.compile(key_for("downsample", image_),
-                                           [&](jit::Builder& builder) { build_downsample_routine(builder, image_); });
+            downsampler_ = compile_downsample_routine(engine_, image_);
         }
         return downsampler_->function<DownsampleRoutine>("downsample");
     }
@@ -117,8 +72,7 @@ private:
         RoutineTable& table = *view->table;
         ImageRoutine routine = give_zeros;
         try {
-            const std::shared_ptr<const jit::Code> code =
-                compile_routine(table.engine_, routine_for(table.image_, slot));
+            const std::shared_ptr<const jit::Code> code = compile_routine(table.engine_, table.image_, slot);
             const std::lock_guard lock(table.mutex_);
             table.code_.push_back(code);
             routine = code->function<ImageRoutine>("routine");

@@ -83,9 +83,11 @@ void average_srgb(const uint8_t* upper, const uint8_t* lower, size_t step, uint8
 
 } // namespace
 
-void build_downsample_routine(Builder& builder, const ViewClass& image) {
-    builder.function("downsample", none, {pointer, i32, i32}, [&](std::span<const Value> arguments) {
-        emit_downsample_row({.image = image, .view = arguments[0]}, arguments[1], arguments[2]);
+std::shared_ptr<const Code> compile_downsample_routine(Engine& engine, const ViewClass& image) {
+    return engine.compile(key_for("downsample", image), [&](Builder& builder) {
+        builder.function("downsample", none, {pointer, i32, i32}, [&](std::span<const Value> arguments) {
+            emit_downsample_row({.image = image, .view = arguments[0]}, arguments[1], arguments[2]);
+        });
     });
 }
 

@@ -9,7 +9,7 @@ namespace pgfx::software {
 using DownsampleRoutine = void (*)(const ImageView* view, uint32_t y, uint32_t slice);
 
 /// For a view that is 3D or a 2D array. The function is named "downsample".
-void build_downsample_routine(jit::Builder& builder, const ViewClass& image);
+std::shared_ptr<const jit::Code> compile_downsample_routine(jit::Engine& engine, const ViewClass& image);
 
 /// The commonest case needs no compiler: four 8-bit channels, and sides that halve exactly.
 bool can_average_bytes(const pgfx_texture_desc& desc, uint32_t level);

@@ -1,6 +1,7 @@
 // An image routine while it is being built. Private to texture/.
 #pragma once
 
+#include "jit/engine.hpp"
 #include "texture/image_state.hpp"
 #include "texture/texel_codec.hpp"
 
@@ -34,6 +35,11 @@ struct Routine {
         }
     }
 };
+
+jit::Key key_for(std::string_view kind, const ViewClass& image);
+
+/// The code has one ImageRoutine, named "routine".
+std::shared_ptr<const jit::Code> compile_routine(jit::Engine& engine, const ViewClass& image, uint32_t slot);
 
 /// The bodies of the routines that have a sampler, and of those that don't.
 void emit_sample_routine(const Routine& routine);
