@@ -104,6 +104,19 @@ Value by_halves(intrinsic::ID id, Type result, std::initializer_list<Value> oper
     return concatenate(halves[0], halves[1]);
 }
 
+/// An instruction of AVX2 or its double in AVX-512; or empty, if the target or the operands' size has neither.
+Value packed(intrinsic::ID narrow, intrinsic::ID wide, Type result, Value a, Value b) {
+    const Isa isa = a.builder().isa();
+    const uint64_t bits = a.raw()->getType()->getPrimitiveSizeInBits();
+    if (isa == Isa::portable || (bits != 256 && bits != 512)) {
+        return {};
+    }
+    if (isa == Isa::avx2 && bits == 512) {
+        return by_halves(narrow, result, {a, b});
+    }
+    return {a.builder(), ir_of(a).CreateIntrinsic(bits == 256 ? narrow : wide, {}, {a.raw(), b.raw()}), result};
+}
+
 Value convert_to_int(Value a, bool nearest) {
     require(is_float(a), "an operand is not a float");
     Builder& builder = a.builder();
@@ -246,29 +259,41 @@ Value clamp(Value a, Operand low, Operand high) {
 
 Value multiply_fractions(Operand a, Operand b) {
     const auto [x, y] = unify<2>({a, b});
-    require(x.type() == i16.times(2 * lane_count), "fractions are not two i16 to a lane");
-    switch (x.builder().isa()) {
-    case Isa::avx2:
-        return by_halves(intrinsic::x86_avx2_pmul_hr_sw, x.type(), {x, y});
-    case Isa::avx512:
-        return like(x, ir_of(x).CreateIntrinsic(intrinsic::x86_avx512_pmul_hr_sw_512, {}, {x.raw(), y.raw()}));
-    default:
-        return resize((resize_signed(x, Scalar::i32) * resize_signed(y, Scalar::i32) + 0x4000) >> 15, Scalar::i16);
+    const Value product = packed(intrinsic::x86_avx2_pmul_hr_sw, intrinsic::x86_avx512_pmul_hr_sw_512, x.type(), x, y);
+    if (!product.empty()) {
+        return product;
     }
+    return resize((resize_signed(x, Scalar::i32) * resize_signed(y, Scalar::i32) + 0x4000) >> 15, Scalar::i16);
+}
+
+Value multiply_high(Operand a, Operand b) {
+    const auto [x, y] = unify<2>({a, b});
+    const Value product = packed(intrinsic::x86_avx2_pmulhu_w, intrinsic::x86_avx512_pmulhu_w_512, x.type(), x, y);
+    if (!product.empty()) {
+        return product;
+    }
+    return resize((resize(x, Scalar::i32) * resize(y, Scalar::i32)) >> 16, Scalar::i16);
 }
 
 Value multiply_add_bytes(Value a, Value b) {
-    require(a.type() == i16.times(2 * lane_count) && b.type() == a.type(), "pairs of bytes are not two to a lane");
-    const Value x = bit_cast(a, i8.times(4 * lane_count));
-    const Value y = bit_cast(b, x.type());
-    switch (a.builder().isa()) {
-    case Isa::avx2:
-        return by_halves(intrinsic::x86_avx2_pmadd_ub_sw, a.type(), {x, y});
-    case Isa::avx512:
-        return like(a, ir_of(a).CreateIntrinsic(intrinsic::x86_avx512_pmaddubs_w_512, {}, {x.raw(), y.raw()}));
-    default:
-        return (a & 0xFF) * shift_right_signed(b << 8, 8) + (a >> 8) * shift_right_signed(b, 8);
+    const Type bytes = i8.times(2 * a.type().lanes);
+    const Value sums = packed(intrinsic::x86_avx2_pmadd_ub_sw, intrinsic::x86_avx512_pmaddubs_w_512, a.type(),
+                              bit_cast(a, bytes), bit_cast(b, bytes));
+    if (!sums.empty()) {
+        return sums;
     }
+    return (a & 0xFF) * shift_right_signed(b << 8, 8) + (a >> 8) * shift_right_signed(b, 8);
+}
+
+Value multiply_add_pairs(Value a, Value b) {
+    const Type words = i32.times(a.type().lanes / 2);
+    const Value sums = packed(intrinsic::x86_avx2_pmadd_wd, intrinsic::x86_avx512_pmaddw_d_512, words, a, b);
+    if (!sums.empty()) {
+        return sums;
+    }
+    const auto low = [&](Value pairs) { return shift_right_signed(bit_cast(pairs, words) << 16, 16); };
+    const auto high = [&](Value pairs) { return shift_right_signed(bit_cast(pairs, words), 16); };
+    return low(a) * low(b) + high(a) * high(b);
 }
 
 Value operator&(Operand a, Operand b) {
@@ -395,7 +420,9 @@ Value resize_signed(Value a, Scalar scalar) {
 Value native_half_to_float(Value bits) {
     const Type type = bits.type().with(Scalar::f32);
     llvm::Value* half = ir_of(bits).CreateBitCast(bits.raw(), half_type(bits));
-    return {bits.builder(), ir_of(bits).CreateFPExt(half, bits.builder().state().lower(type)), type};
+    llvm::Value* widened = ir_of(bits).CreateFPExt(half, bits.builder().state().lower(type));
+    // LLVM would drop a conversion there and back, which makes a NaN quiet.
+    return {bits.builder(), ir_of(bits).CreateArithmeticFence(widened, widened->getType()), type};
 }
 
 Value native_float_to_half(Value x) {

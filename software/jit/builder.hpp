@@ -104,11 +104,19 @@ Value max_unsigned(Operand a, Operand b);
 /// A NaN gives `low`.
 Value clamp(Value a, Operand low, Operand high);
 
-/// `(a * b + 0x4000) >> 15`, of vectors of 32 i16.
+// Products of vectors of i16.
+
+/// `(a * b + 0x4000) >> 15`.
 Value multiply_fractions(Operand a, Operand b);
 
-/// Of vectors of 32 i16: each unsigned byte of a times that signed byte of b, summed in pairs. The sums must fit.
+/// `(a * b) >> 16`, unsigned.
+Value multiply_high(Operand a, Operand b);
+
+/// Each unsigned byte of a times that signed byte of b, summed in pairs. The sums must fit.
 Value multiply_add_bytes(Value a, Value b);
+
+/// The products summed in pairs, as i32.
+Value multiply_add_pairs(Value a, Value b);
 
 // Bits, of integers and booleans. `>>` shifts zeros in.
 Value operator&(Operand a, Operand b);
@@ -171,6 +179,10 @@ Value shuffle(Value a, Value b, Lanes&& lanes) {
 
 /// The same choice of four from each quad of a (0 to 3) and b (4 to 7).
 Value shuffle_quads(Value a, Value b, std::array<int, 4> choice);
+
+/// Transposes the 4 x 4 matrix in each quad.
+std::array<Value, 4> transpose_quads(const std::array<Value, 4>& rows);
+
 Value slice(Value vector, uint32_t first, uint32_t count);
 Value concatenate(Value low, Value high);
 

@@ -9,16 +9,6 @@ namespace {
 
 constexpr Type four_words = i32.times(4);
 
-/// Transposes the 4 x 4 matrix in each quad.
-std::array<Value, 4> transpose_quads(const std::array<Value, 4>& rows) {
-    const Value low01 = shuffle_quads(rows[0], rows[1], {0, 4, 1, 5});
-    const Value low23 = shuffle_quads(rows[2], rows[3], {0, 4, 1, 5});
-    const Value high01 = shuffle_quads(rows[0], rows[1], {2, 6, 3, 7});
-    const Value high23 = shuffle_quads(rows[2], rows[3], {2, 6, 3, 7});
-    return {shuffle_quads(low01, low23, {0, 1, 4, 5}), shuffle_quads(low01, low23, {2, 3, 6, 7}),
-            shuffle_quads(high01, high23, {0, 1, 4, 5}), shuffle_quads(high01, high23, {2, 3, 6, 7})};
-}
-
 Value load_quads(Value first, Value second, Value third, Value fourth) {
     const Value low = concatenate(load(four_words, first), load(four_words, second));
     return concatenate(low, concatenate(load(four_words, third), load(four_words, fourth)));
@@ -89,12 +79,22 @@ Value shuffle(Value a, std::span<const int> lanes) {
 }
 
 Value shuffle_quads(Value a, Value b, std::array<int, 4> choice) {
-    std::array<int, lane_count> lanes{};
-    for (uint32_t lane = 0; lane < lane_count; ++lane) {
+    const int count = a.type().lanes;
+    llvm::SmallVector<int, lane_count> lanes(count);
+    for (int lane = 0; lane < count; ++lane) {
         const int chosen = choice[lane % 4];
-        lanes[lane] = static_cast<int>(lane & ~3U) + (chosen < 4 ? chosen : chosen - 4 + static_cast<int>(lane_count));
+        lanes[lane] = (lane & ~3) + (chosen < 4 ? chosen : chosen - 4 + count);
     }
     return shuffle(a, b, lanes);
+}
+
+std::array<Value, 4> transpose_quads(const std::array<Value, 4>& rows) {
+    const Value low01 = shuffle_quads(rows[0], rows[1], {0, 4, 1, 5});
+    const Value low23 = shuffle_quads(rows[2], rows[3], {0, 4, 1, 5});
+    const Value high01 = shuffle_quads(rows[0], rows[1], {2, 6, 3, 7});
+    const Value high23 = shuffle_quads(rows[2], rows[3], {2, 6, 3, 7});
+    return {shuffle_quads(low01, low23, {0, 1, 4, 5}), shuffle_quads(low01, low23, {2, 3, 6, 7}),
+            shuffle_quads(high01, high23, {0, 1, 4, 5}), shuffle_quads(high01, high23, {2, 3, 6, 7})};
 }
 
 Value slice(Value vector, uint32_t first, uint32_t count) {

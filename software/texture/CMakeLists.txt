@@ -6,6 +6,7 @@ add_library(polygfx-software-texture STATIC
     format_abilities.cpp
     image_library.cpp
     image_operation.cpp
+    interior_filter.cpp
     level_of_detail.cpp
     mipmaps.cpp
     packed_filter.cpp

@@ -1,5 +1,7 @@
 #include "texture/addressing.hpp"
 
+#include <bit>
+
 namespace pgfx::software {
 
 namespace {
@@ -37,9 +39,12 @@ void reduce_axis(const Routine& routine, SamplePoint& point, uint32_t axis, Valu
             position = abs(position);
             mode = PGFX_ADDRESS_CLAMP;
         }
+    } else if (mode == PGFX_ADDRESS_CLAMP && !routine.variant.has_offset) {
+        position = clamp(coordinate, 0.0F, 1.0F);
     } else {
         position = clamp(coordinate, -far_outside, far_outside);
     }
+    point.plain = point.plain && (mode == PGFX_ADDRESS_REPEAT || mode == PGFX_ADDRESS_CLAMP);
 }
 
 } // namespace
@@ -50,6 +55,7 @@ SamplePoint make_sample_point(const Routine& routine, const Coordinates& coordin
     if (routine.state.linear_min != routine.state.linear_mag) {
         point.nearest = routine.state.linear_min ? magnified : ~magnified;
     }
+    point.plain = point.linear && point.nearest.empty() && !routine.variant.has_offset;
     if (image.is_array()) {
         const Value layer = routine.operand(f32_lanes, offsetof(ImageCall, coordinates), image.sample_axes());
         const Value last = to_float(routine.view_field(i32, offsetof(ImageView, array_size)) - 1);
@@ -79,7 +85,10 @@ AxisPosition locate_on_axis(const SamplePoint& point, uint32_t axis, Value size,
     AxisPosition result{.texel = to_int(floor(position * to_float(size)))};
     if (point.linear) {
         const auto one = static_cast<float>(1U << bits);
-        Value fixed = round_to_int(fma(position * one, to_float(size), -one / 2));
+        // Adding this rounds to an integer, which is then in the low bits of the sum.
+        constexpr float rounder = 0x1.8p23F;
+        const Value sum = fma(position * one, to_float(size), (point.plain ? rounder : 0) - one / 2);
+        Value fixed = point.plain ? as_int(sum) - std::bit_cast<int32_t>(rounder) : round_to_int(sum);
         if (!point.nearest.empty()) {
             fixed = select(point.nearest, result.texel << bits, fixed);
         }
@@ -109,7 +118,7 @@ CubeFace::CubeFace(const Coordinates& direction) {
     const auto& [x, y, z] = direction;
     is_z_ = abs(z) >= max(abs(x), abs(y));
     is_y_ = (abs(y) >= abs(x)) & ~is_z_;
-    sign_ = as_int(select(is_z_, z, select(is_y_, y, x))) & sign_bit;
+    sign_ = resize_signed(select(is_z_, z, select(is_y_, y, x)) < 0.0F, Scalar::i32) & sign_bit;
 }
 
 Value CubeFace::number() const {

@@ -15,6 +15,9 @@ struct SamplePoint {
     jit::Value face;
     jit::Value nearest; // The lanes that aren't filtered, where the minifying and magnifying filters differ.
     bool linear = false;
+
+    /// Whether it is always linear, has no offset, and is from 0 to 1 (or NaN) on every axis.
+    bool plain = false;
 };
 
 /// `magnified` is needed only if the filters differ.

@@ -31,8 +31,4 @@ Neighborhood read_neighborhood(const Routine& routine, const SamplePoint& point,
 Channels filter_level(const Routine& routine, const SamplePoint& point, const LevelValues& level);
 Channels filter_in_floats(const Routine& routine, const SamplePoint& point, const LevelOfDetail& lod);
 
-/// The commonest case, several times as fast: four 8-bit channels in 2D, blended in 16-bit integers.
-bool can_filter_packed(const Routine& routine);
-Channels filter_packed(const Routine& routine, const SamplePoint& point, const LevelOfDetail& lod);
-
 } // namespace pgfx::software

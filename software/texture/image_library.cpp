@@ -19,6 +19,7 @@ void give_zeros(const ImageView* /*view*/, const Sampler* /*sampler*/, ImageCall
 ImageView describe_view(const Texture& texture, const pgfx_texture_view& view) {
     const pgfx_texture_desc& desc = texture.desc();
     const Surface& surface = texture.texels(view.aspect);
+    const uint32_t first_slice = view.first_layer * desc.samples;
     ImageView result{.data = surface.memory.data(),
                      .level_count = view.level_count,
                      .layer_count = view.layer_count,
@@ -29,12 +30,18 @@ ImageView describe_view(const Texture& texture, const pgfx_texture_view& view) {
         const uint32_t level = view.first_level + std::min(index, view.level_count - 1);
         const sdk::Extent extent = sdk::level_extent(desc, level);
         const Surface::Level& layout = surface.levels.at(level);
-        result.levels[index] = {.width = extent.width,
-                                .height = extent.height,
-                                .row_pitch = layout.row_pitch,
-                                .offset = layout.offset + view.first_layer * desc.samples * layout.slice_pitch,
-                                .depth = extent.depth,
-                                .slice_pitch = layout.slice_pitch};
+        result.levels[index] = {
+            .width = extent.width,
+            .height = extent.height,
+            .row_pitch = layout.row_pitch,
+            .offset = layout.offset + first_slice * layout.slice_pitch,
+            .size = {static_cast<float>(extent.width), static_cast<float>(extent.height)},
+            .strides = {1, static_cast<uint16_t>(layout.row_pitch)},
+            .last_texel = {static_cast<uint16_t>(extent.width - 1), static_cast<uint16_t>(extent.height - 1)},
+            .first_rows = {surface.at(level, 0, 0, first_slice),
+                           surface.at(level, 0, extent.height > 1 ? 1 : 0, first_slice)},
+            .depth = extent.depth,
+            .slice_pitch = layout.slice_pitch};
     }
     return result;
 }

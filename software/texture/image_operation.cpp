@@ -94,7 +94,8 @@ Channels call_routine(const ImageOperation& operation) {
 
     const bool gives_floats = operation.op == ImageOp::query_lod || operation.scalar_type <= PGFX_SCALAR_FLOAT;
     Channels results;
-    for (size_t channel = 0; channel < results.size(); ++channel) {
+    const size_t count = variant.op < RoutineOp::store ? 4 : (variant.op == RoutineOp::store ? 0 : 1);
+    for (size_t channel = 0; channel < count; ++channel) {
         results[channel] = load(gives_floats ? f32_lanes : i32_lanes,
                                 call + (offsetof(ImageCall, value) + channel * sizeof(ImageCall::Lanes)));
     }

@@ -107,6 +107,8 @@ struct alignas(64) ImageCall {
     std::array<Lanes, 3> offset;
     std::array<Lanes, 3> gradient_x;
     std::array<Lanes, 3> gradient_y;
+    std::array<uint32_t, lane_count / 2>
+        recent_levels; // Whatever the last call left, or anything; see interior_filter.
     uint32_t active_lanes;
 };
 
@@ -116,12 +118,19 @@ using ImageRoutine = void (*)(const ImageView* view, const Sampler* sampler, Ima
 class RoutineTable;
 
 struct ImageView {
-    /// In texels. The first four are loaded together, as are the next.
-    struct alignas(32) Level {
+    /// In texels. Fields that are loaded together come in fours.
+    struct alignas(64) Level {
         uint32_t width = 0;
         uint32_t height = 0;
         uint32_t row_pitch = 0;
         uint32_t offset = 0;
+
+        // The same again, as the packed filter wants it away from the edges.
+        std::array<float, 2> size{};
+        std::array<uint16_t, 2> strides{};
+        std::array<uint16_t, 2> last_texel{};
+        std::array<const std::byte*, 2> first_rows{};
+
         uint32_t depth = 0;
         uint32_t slice_pitch = 0;
     };

@@ -67,7 +67,7 @@ Value squared_length(const Routine& routine, const Coordinates& origin, Coordina
 
 /// log2(sqrt(x)) to within 1/256, and exactly at powers of two. A float's bits are its logarithm, but for a bow.
 Value log2_of_root(Value x) {
-    const Value bits = as_int(x);
+    const Value bits = as_int(abs(x)); // The sign of a NaN depends on the order of the operands that made it.
     const Value fraction = to_float(bits & 0x7FFFFF);
     const Value straight = to_float(bits - 0x3F800000) * 0x1p-24F;
     constexpr float bow = 0.346555F;

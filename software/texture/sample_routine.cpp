@@ -1,4 +1,4 @@
-#include "texture/filter.hpp"
+#include "texture/packed_filter.hpp"
 
 namespace pgfx::software {
 

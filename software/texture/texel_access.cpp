@@ -35,6 +35,16 @@ Value spill(Value lanes) {
     return memory;
 }
 
+std::array<Value, lane_count> texel_addresses(Value data, Value indices, uint32_t texel_bytes) {
+    // A lane comes back from memory more cheaply than it is extracted from a register.
+    const Value memory = spill(indices);
+    std::array<Value, lane_count> addresses;
+    for (uint32_t lane = 0; lane < lane_count; ++lane) {
+        addresses[lane] = data + resize(load(i32, memory + 4 * lane), Scalar::i64) * texel_bytes;
+    }
+    return addresses;
+}
+
 /// In order, so that where lanes collide the last one wins.
 void for_each_lane(Value active_lanes, const std::function<void(Value byte_offset)>& body) {
     const Variable left(active_lanes);
@@ -118,39 +128,14 @@ LevelValues load_level(Value view, Value level, uint32_t further) {
     return {{plane[0], plane[1], volume[0]}, plane[2], volume[1], plane[3]};
 }
 
-std::array<Value, lane_count> texel_addresses(Value data, Value indices, uint32_t texel_bytes) {
-    // A lane comes back from memory more cheaply than it is extracted from a register.
-    const Value memory = spill(indices);
-    std::array<Value, lane_count> addresses;
-    for (uint32_t lane = 0; lane < lane_count; ++lane) {
-        addresses[lane] = data + resize(load_volatile(i32, memory + 4 * lane), Scalar::i64) * texel_bytes;
-    }
-    return addresses;
-}
-
-std::array<Value, 2> load_word_pairs(std::span<const Value, lane_count> addresses) {
-    std::array<Value, 2> halves;
-    for (uint32_t half = 0; half < 2; ++half) {
-        Value pairs = addresses[0].builder().constant(i64.times(lane_count / 2), 0);
-        for (uint32_t pair = 0; pair < lane_count / 2; ++pair) {
-            pairs = insert(pairs, pair, load(i64, addresses[pair / 2 * 4 + 2 * half + pair % 2]));
-        }
-        halves[half] = bit_cast(pairs, i32_lanes);
-    }
-    return halves;
-}
-
 TexelWords load_texels(pgfx_format format, Value data, Value indices) {
     const uint32_t bytes = pgfx_describe_format(format)->block_bytes;
     if (bytes <= 4) {
         return {gather(Scalar::i32, data, broadcast(indices), bytes)};
     }
-    const std::array<Value, lane_count> addresses = texel_addresses(data, indices, bytes);
-    if (bytes > 8) {
-        return load_transposed(addresses);
-    }
-    const auto [first, second] = load_word_pairs(addresses);
-    return {shuffle_quads(first, second, {0, 2, 4, 6}), shuffle_quads(first, second, {1, 3, 5, 7})};
+    TexelWords words = load_transposed(texel_addresses(data, indices, bytes));
+    std::fill(words.begin() + word_count(format), words.end(), Value());
+    return words;
 }
 
 void store_texels(pgfx_format format, Value data, Value indices, const TexelWords& words, Value active_lanes) {

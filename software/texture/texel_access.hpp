@@ -26,12 +26,6 @@ struct LevelValues {
 /// Of the level `further` past `level`, which is a scalar, pairs or lanes; or empty for the first.
 LevelValues load_level(jit::Value view, jit::Value level = {}, uint32_t further = 0);
 
-/// Each lane's address of the texel with its index.
-std::array<jit::Value, lane_count> texel_addresses(jit::Value data, jit::Value indices, uint32_t texel_bytes);
-
-/// Eight bytes from each address: those of the first two lanes of each quad, and those of the last two.
-std::array<jit::Value, 2> load_word_pairs(std::span<const jit::Value, lane_count> addresses);
-
 TexelWords load_texels(pgfx_format format, jit::Value data, jit::Value indices);
 
 /// Only in the lanes that have their bit in `active_lanes`.

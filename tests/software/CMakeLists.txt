@@ -7,11 +7,15 @@ polygfx_add_test(software
         jit_support.cpp
         jit_test.cpp
         math_test.cpp
+        texture_sampling_test.cpp
+        texture_support.cpp
+        texture_test.cpp
         runtime_test.cpp
         tessellator_test.cpp
     LIBRARIES
         polygfx-software-geometry
-        polygfx-software-jit)
+        polygfx-software-jit
+        polygfx-software-texture)
 
 add_subdirectory(device)
 

@@ -369,7 +369,7 @@ BOOST_AUTO_TEST_CASE(a_quad_is_unmoved_by_any_numbers_in_the_other_quads) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(texel_centres_are_exact_and_srgb_is_within_a_fifth_of_a_step) {
+BOOST_AUTO_TEST_CASE(texel_centres_are_exact_and_srgb_is_within_an_eighth_of_a_step) {
     for (const pgfx_format format : {rgba8, PGFX_FORMAT_RGBA8_SRGB}) {
         const Case test{"centres", shape(format, 256, 1, 1), trilinear};
         RandomTexture texture(test.texture);
@@ -387,7 +387,7 @@ BOOST_AUTO_TEST_CASE(texel_centres_are_exact_and_srgb_is_within_a_fifth_of_a_ste
             for (size_t channel = 0; channel < 4; ++channel) {
                 const double steps = std::abs(float_of(results[channel][code]) - expected[channel]) /
                                      std::abs(beside[channel] - expected[channel]);
-                worst = std::max(worst, steps / (format == rgba8 || channel == 3 ? 1e-4 : 0.2));
+                worst = std::max(worst, steps / (format == rgba8 || channel == 3 ? 1e-4 : 0.125));
             }
         }
         BOOST_TEST(worst <= 1);
