@@ -27,3 +27,10 @@ if(TARGET polygfx-glsl)
     target_compile_definitions(test-shader-compiler
         PRIVATE POLYGFX_COMPILER_SHADERS="${CMAKE_CURRENT_SOURCE_DIR}/compiler_shaders")
 endif()
+
+if(TARGET polygfx-glsl AND TARGET polygfx-backend-vulkan)
+    polygfx_add_test(random
+        SOURCES random_draws.cpp random_program.cpp random_shaders.cpp random_test.cpp
+        LIBRARIES polygfx polygfx-glsl)
+    add_dependencies(test-random polygfx-backend-software polygfx-backend-vulkan)
+endif()
