@@ -20,6 +20,7 @@ add_library(polygfx SHARED
     src/encoder/compute_pass.cpp
     src/encoder/draws.cpp
     src/encoder/encoder.cpp
+    src/encoder/fast_path.cpp
     src/encoder/render_pass.cpp
     src/encoder/use_set.cpp
     src/frame/commands.cpp

@@ -133,12 +133,16 @@ void Backend::lose(pgfx_result result, Refusal cause) {
               {{"backend", table_.name}, {"reason", cause.reason.c_str()}, {"message", loss_cause_.c_str()}});
 }
 
+void Backend::refuse_lost() const {
+    refuse(ErrorId::device_lost, "the device is lost: {}", loss_cause_);
+}
+
 void Backend::fail(pgfx_result result) {
     Refusal report = take_backend_report(ErrorId::backend_failed);
     switch (result) {
     case PGFX_ERROR_DEVICE_LOST:
         lose(result, std::move(report));
-        refuse(ErrorId::device_lost, "the device is lost: {}", loss_cause_);
+        refuse_lost();
     case PGFX_ERROR_OUT_OF_MEMORY:
         refuse(ErrorId::out_of_memory, "the backend {} is out of memory: {}", table_.name, report.message);
     case PGFX_ERROR_UNSUPPORTED:

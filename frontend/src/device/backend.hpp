@@ -57,9 +57,10 @@ public:
     bool lost() const { return lost_.load(std::memory_order_acquire); }
     void require_alive() const {
         if (lost()) {
-            refuse(ErrorId::device_lost, "the device is lost: {}", loss_cause_);
+            refuse_lost();
         }
     }
+    [[noreturn]] void refuse_lost() const;
 
     // Keeps and logs the first cause. `result` is what the backend returned, or PGFX_OK if the fault is our own.
     void lose(pgfx_result result, Refusal cause);

@@ -70,13 +70,12 @@ constexpr uint64_t encoder_index_mask = (1U << encoder_index_bits) - 1;
 
 [[noreturn, gnu::cold]] void refuse_encoder(uint64_t handle);
 
-// Relaxed loads are enough: whoever passes an encoder to another thread synchronises with it.
-inline Encoder& find_encoder(uint64_t handle) {
+// Null unless the handle is an open encoder's. Relaxed loads are enough: whoever passes an encoder to another thread
+// synchronises with it.
+inline Encoder* peek_encoder(uint64_t handle) {
     const EncoderCell& cell = encoder_cells[handle & encoder_index_mask];
-    if (cell.handle.load(std::memory_order_relaxed) != handle || handle == 0) [[unlikely]] {
-        refuse_encoder(handle);
-    }
-    return *cell.encoder.load(std::memory_order_relaxed);
+    Encoder* encoder = cell.encoder.load(std::memory_order_relaxed);
+    return cell.handle.load(std::memory_order_relaxed) == handle && handle != 0 ? encoder : nullptr;
 }
 
 // An encoder's cell, which gives it a new handle each time that it is opened.

@@ -67,13 +67,6 @@ const char* sampling_fault(uint32_t texture, uint32_t sampler, bool compares) {
     return nullptr;
 }
 
-[[noreturn, gnu::cold]] void refuse_push_constants(uint32_t offset, uint32_t size) {
-    require_multiple(offset, 4, "the offset");
-    require_multiple(size, 4, "the size");
-    require_range(uint64_t{offset} + size, 0, PGFX_MAX_PUSH_CONSTANT_BYTES, "the end of the range");
-    refuse(ErrorId::null_pointer, "`data` is null");
-}
-
 } // namespace
 
 void Encoder::set_bind_group(uint32_t index, pgfx_bind_group handle, const uint32_t* offsets, uint32_t count) {
@@ -145,15 +138,14 @@ void Encoder::check_groups() {
     state_.dirty &= ~dirty_groups;
 }
 
-inline void Encoder::set_push_constants(uint32_t offset, const void* data, uint32_t size) {
-    if (size == 0 && offset % 4 == 0 && offset <= PGFX_MAX_PUSH_CONSTANT_BYTES) [[unlikely]] {
-        return;
+void Encoder::set_push_constants(uint32_t offset, const void* data, uint32_t size) {
+    require_multiple(offset, 4, "the offset");
+    require_multiple(size, 4, "the size");
+    require_range(uint64_t{offset} + size, 0, PGFX_MAX_PUSH_CONSTANT_BYTES, "the end of the range");
+    if (size != 0) {
+        require_pointer(data, "data");
+        put(pgfx_cmd_set_push_constants{.offset = offset, .size = size}, data, size);
     }
-    if ((offset | size) % 4 != 0 || uint64_t{offset} + size > PGFX_MAX_PUSH_CONSTANT_BYTES || data == nullptr)
-        [[unlikely]] {
-        refuse_push_constants(offset, size);
-    }
-    put(pgfx_cmd_set_push_constants{.offset = offset, .size = size}, data, size);
 }
 
 void Encoder::put_push_constants() {
@@ -169,9 +161,4 @@ pgfx_result pgfx_set_bind_group(pgfx_encoder handle, uint32_t index, pgfx_bind_g
                                 const uint32_t* dynamic_offsets, uint32_t offset_count) {
     return encoder_call("set_bind_group", handle,
                         [&](Encoder& encoder) { encoder.set_bind_group(index, group, dynamic_offsets, offset_count); });
-}
-
-pgfx_result pgfx_set_push_constants(pgfx_encoder handle, uint32_t offset, const void* data, uint32_t size) {
-    return encoder_call("set_push_constants", handle,
-                        [&](Encoder& encoder) { encoder.set_push_constants(offset, data, size); });
 }

@@ -171,53 +171,43 @@ void Encoder::refuse_vertex_range(pgfx_vertex_step step, uint64_t first, uint64_
     refuse(ErrorId::draw_out_of_range, "{} {} from {} pass the last number that 32 bits hold", count, noun, first);
 }
 
-// A draw that is empty, or else out of range. Returns only for the former.
-void Encoder::check_odd_draw(bool indexed, uint32_t count, uint32_t first, uint32_t instances,
-                             uint32_t first_instance) const {
-    if (indexed) {
-        require_index_buffer();
+void Encoder::check_instances(uint32_t first, uint32_t count) const {
+    if (!fits(first, count, state_.instance_limit)) {
+        refuse_vertex_range(PGFX_STEP_INSTANCE, first, count);
     }
-    if (count == 0 || instances == 0) {
+}
+
+void Encoder::draw(const pgfx_draw_arguments& arguments) {
+    check_draw_state();
+    if (arguments.vertex_count == 0 || arguments.instance_count == 0) {
         return;
     }
-    if (uint64_t{first_instance} + instances > state_.instance_limit) {
-        refuse_vertex_range(PGFX_STEP_INSTANCE, first_instance, instances);
+    if (!fits(arguments.first_vertex, arguments.vertex_count, state_.vertex_limit)) {
+        refuse_vertex_range(PGFX_STEP_VERTEX, arguments.first_vertex, arguments.vertex_count);
     }
-    if (indexed && uint64_t{first} + count > state_.index_limit) {
-        refuse(ErrorId::draw_out_of_range, "{} indices from {} overrun {}, which holds {} from offset {}", count, first,
-               state_.index_buffer.buffer->name(), state_.index_limit, state_.index_buffer.offset);
-    }
-    refuse_vertex_range(PGFX_STEP_VERTEX, indexed ? 0 : first, indexed ? 1 : count);
+    check_instances(arguments.first_instance, arguments.instance_count);
+    commit_draw_state();
+    put(pgfx_cmd_draw{.arguments = arguments});
 }
 
-inline void Encoder::draw(const pgfx_draw_arguments& arguments) {
-    const auto [count, instances, first, first_instance] = arguments;
-    if (state_.dirty != 0) [[unlikely]] {
-        check_draw_state();
+void Encoder::draw_indexed(const pgfx_draw_indexed_arguments& arguments) {
+    check_draw_state();
+    require_index_buffer();
+    if (arguments.index_count == 0 || arguments.instance_count == 0) {
+        return;
     }
-    if (count == 0 || instances == 0 || uint64_t{first} + count > state_.vertex_limit ||
-        uint64_t{first_instance} + instances > state_.instance_limit) [[unlikely]] {
-        return check_odd_draw(false, count, first, instances, first_instance);
+    if (!fits(arguments.first_index, arguments.index_count, state_.index_limit)) {
+        refuse(ErrorId::draw_out_of_range, "{} indices from {} overrun {}, which holds {} from offset {}",
+               arguments.index_count, arguments.first_index, state_.index_buffer.buffer->name(), state_.index_limit,
+               state_.index_buffer.offset);
     }
-    if (state_.dirty != 0) [[unlikely]] {
-        commit_draw_state();
+    // The indices are unknown, but none of them can be inside a buffer that holds no vertex.
+    if (state_.vertex_limit == 0) {
+        refuse_vertex_range(PGFX_STEP_VERTEX, 0, 1);
     }
-    put(pgfx_cmd_draw{.arguments = {count, instances, first, first_instance}});
-}
-
-inline void Encoder::draw_indexed(const pgfx_draw_indexed_arguments& arguments) {
-    const auto [count, instances, first, base_vertex, first_instance] = arguments;
-    if (state_.dirty != 0) [[unlikely]] {
-        check_draw_state();
-    }
-    if (count == 0 || instances == 0 || uint64_t{first} + count > state_.index_limit || state_.vertex_limit == 0 ||
-        uint64_t{first_instance} + instances > state_.instance_limit) [[unlikely]] {
-        return check_odd_draw(true, count, first, instances, first_instance);
-    }
-    if (state_.dirty != 0) [[unlikely]] {
-        commit_draw_state();
-    }
-    put(pgfx_cmd_draw_indexed{.arguments = {count, instances, first, base_vertex, first_instance}});
+    check_instances(arguments.first_instance, arguments.instance_count);
+    commit_draw_state();
+    put(pgfx_cmd_draw_indexed{.arguments = arguments});
 }
 
 void Encoder::draw_indirect(bool indexed, pgfx_buffer handle, uint64_t offset, uint32_t count, uint32_t stride) {
@@ -265,20 +255,6 @@ pgfx_result pgfx_set_vertex_buffer(pgfx_encoder handle, uint32_t slot, pgfx_buff
 pgfx_result pgfx_set_index_buffer(pgfx_encoder handle, pgfx_buffer buffer, pgfx_index_format format, uint64_t offset) {
     return encoder_call("set_index_buffer", handle,
                         [&](Encoder& encoder) { encoder.set_index_buffer(buffer, format, offset); });
-}
-
-pgfx_result pgfx_draw(pgfx_encoder handle, uint32_t vertex_count, uint32_t instance_count, uint32_t first_vertex,
-                      uint32_t first_instance) {
-    return encoder_call("draw", handle, [&](Encoder& encoder) {
-        encoder.draw({vertex_count, instance_count, first_vertex, first_instance});
-    });
-}
-
-pgfx_result pgfx_draw_indexed(pgfx_encoder handle, uint32_t index_count, uint32_t instance_count, uint32_t first_index,
-                              int32_t base_vertex, uint32_t first_instance) {
-    return encoder_call("draw_indexed", handle, [&](Encoder& encoder) {
-        encoder.draw_indexed({index_count, instance_count, first_index, base_vertex, first_instance});
-    });
 }
 
 pgfx_result pgfx_draw_indirect(pgfx_encoder handle, pgfx_buffer buffer, uint64_t offset, uint32_t count,

@@ -62,6 +62,12 @@ public:
     bool is_recorded_by_this_thread() const { return recorder_.load(std::memory_order_relaxed) == this_thread(); }
     void note_recorder() { recorder_.store(this_thread(), std::memory_order_relaxed); }
 
+    // The calls that come once a draw (fast_path.cpp). Each records its command and returns true if that needs no
+    // check but comparisons, and otherwise changes nothing and leaves the call to the function of the shorter name.
+    bool try_set_push_constants(uint32_t offset, const void* data, uint32_t size);
+    bool try_draw(const pgfx_draw_arguments& arguments);
+    bool try_draw_indexed(const pgfx_draw_indexed_arguments& arguments);
+
     // Everywhere (bindings.cpp, encoder.cpp).
     void set_bind_group(uint32_t index, pgfx_bind_group handle, const uint32_t* offsets, uint32_t count);
     void set_push_constants(uint32_t offset, const void* data, uint32_t size);
@@ -159,8 +165,9 @@ private:
     [[noreturn, gnu::cold]] void refuse_role() const;
 
     // Writing commands. A call makes room first, so that nothing can fail once it has changed anything.
+    bool has_room(size_t bytes) const { return recording_.commands.size() + bytes <= room_end_; }
     void make_room(size_t bytes) {
-        if (recording_.commands.size() + bytes > room_end_) [[unlikely]] {
+        if (!has_room(bytes)) [[unlikely]] {
             grow(bytes);
         }
     }
@@ -228,8 +235,7 @@ private:
     void measure_vertex_buffers();
     void commit_draw_state();
     void require_index_buffer() const;
-    [[gnu::cold]] void check_odd_draw(bool indexed, uint32_t count, uint32_t first, uint32_t instances,
-                                      uint32_t first_instance) const;
+    void check_instances(uint32_t first, uint32_t count) const;
     [[noreturn]] void refuse_vertex_range(pgfx_vertex_step step, uint64_t first, uint64_t count) const;
     void recover_push_constants();
     void restore_state();
@@ -265,9 +271,12 @@ private:
 template <class Body>
 [[gnu::always_inline]] inline pgfx_result encoder_call(const char* call, pgfx_encoder handle, const Body& body) {
     return guarded(call, [&] {
-        Encoder& encoder = find_encoder(handle.id);
-        encoder.note_recorder();
-        body(encoder);
+        Encoder* encoder = peek_encoder(handle.id);
+        if (encoder == nullptr) [[unlikely]] {
+            refuse_encoder(handle.id);
+        }
+        encoder->note_recorder();
+        body(*encoder);
     });
 }
 

@@ -159,21 +159,10 @@ pgfx_result pgfx_resolve_queries(pgfx_frame handle, pgfx_query_set set, uint32_t
 pgfx_result pgfx_push_frame_debug_group(pgfx_frame handle, const char* name) {
     return frame_call("push_frame_debug_group", handle, [&](Device&, Frame& frame) {
         require_pointer(name, "name");
-        const size_t length = std::strlen(name);
-        frame.make_room(sizeof(pgfx_cmd_push_debug_group) + sizeof(pgfx_cmd_pop_debug_group), length + 1);
-        frame.add(pgfx_cmd_push_debug_group{.name = frame.upload_text(name, length)});
-        frame.budget.spend(sizeof(pgfx_cmd_pop_debug_group)); // Paid now, so that a full frame can still be ended.
-        ++frame.open_debug_groups;
+        frame.push_debug_group(name);
     });
 }
 
 pgfx_result pgfx_pop_frame_debug_group(pgfx_frame handle) {
-    return frame_call("pop_frame_debug_group", handle, [&](Device&, Frame& frame) {
-        if (frame.open_debug_groups == 0) {
-            refuse(ErrorId::unbalanced_debug_group, "the frame has no open debug group");
-        }
-        frame.budget.refund(sizeof(pgfx_cmd_pop_debug_group));
-        frame.add(pgfx_cmd_pop_debug_group{});
-        --frame.open_debug_groups;
-    });
+    return frame_call("pop_frame_debug_group", handle, [](Device&, Frame& frame) { frame.pop_debug_group(); });
 }

@@ -1,5 +1,6 @@
 #include "frame/frame.hpp"
 
+#include "core/errors.hpp"
 #include "frame/zeroing.hpp"
 
 namespace pgfx::frontend {
@@ -16,7 +17,7 @@ constexpr size_t most_idle_upload_bytes = size_t{64} << 20;
 void Frame::open(uint64_t number, uint64_t cap) {
     number_ = number;
     budget.reset(cap);
-    open_debug_groups = 0;
+    open_debug_groups_ = 0;
 }
 
 void Frame::retire() {
@@ -58,10 +59,27 @@ pgfx_upload Frame::upload(uint64_t size) {
     return upload;
 }
 
-pgfx_upload Frame::upload_text(const char* text, size_t length) {
-    const pgfx_upload bytes = upload(length + 1);
-    std::memcpy(upload_data(bytes), text, length + 1);
-    return {bytes.offset, length};
+// The pop is paid for with the push, so that a full frame can still be ended.
+void Frame::push_debug_group(const char* name) {
+    const size_t length = std::strlen(name);
+    make_room(sizeof(pgfx_cmd_push_debug_group) + sizeof(pgfx_cmd_pop_debug_group), length + 1);
+    const pgfx_upload text = upload(length + 1);
+    std::memcpy(upload_data(text), name, length + 1);
+    const auto command = stamped(pgfx_cmd_push_debug_group{.name = {text.offset, length}});
+    add_step(bytes_of(command), {}, Placement::in_order, false);
+    budget.spend(sizeof(pgfx_cmd_pop_debug_group));
+    ++open_debug_groups_;
+}
+
+void Frame::pop_debug_group() {
+    if (open_debug_groups_ == 0) {
+        refuse(ErrorId::unbalanced_debug_group, "the frame has no open debug group");
+    }
+    const auto command = stamped(pgfx_cmd_pop_debug_group{});
+    reserve(sizeof command, 0, 1, 0, 0);
+    budget.refund(sizeof command);
+    add_step(bytes_of(command), {}, Placement::in_order, false);
+    --open_debug_groups_;
 }
 
 void Frame::add_use(const Use& use) {

@@ -31,25 +31,26 @@ public:
     // Refuses what would pass the cap. Afterwards, adding that much can't fail.
     void make_room(size_t command_bytes, uint64_t upload_bytes, size_t steps = 1);
 
-    // These four need the room to have been made.
+    // These need the room to have been made.
     pgfx_upload upload(uint64_t size);
-    pgfx_upload upload_text(const char* text, size_t length);
     void hold(Object& object) { held_.emplace_back(object); }
     void add_write(std::span<const std::byte> commands, std::initializer_list<Use> uses, Placement placement);
 
     template <class Command>
     void add_write(const Command& command, std::initializer_list<Use> uses, Placement placement) {
-        const Command record = stamped(command);
-        add_write(std::span<const std::byte>(std::as_bytes(std::span(&record, 1))), uses, placement);
+        add_write(bytes_of(stamped(command)), uses, placement);
     }
 
     // A command of the frame's own, which is dropped if the frame is cancelled. It makes its own room.
     template <class Command>
-    void add(const Command& command, std::initializer_list<Use> uses = {}) {
+    void add(const Command& command, std::initializer_list<Use> uses) {
         make_room(sizeof command, 0);
-        const Command record = stamped(command);
-        add_step(std::as_bytes(std::span(&record, 1)), uses, Placement::in_order, false);
+        add_step(bytes_of(stamped(command)), uses, Placement::in_order, false);
     }
+
+    void push_debug_group(const char* name);
+    void pop_debug_group();
+    uint32_t open_debug_groups() const { return open_debug_groups_; }
 
     // A pass has paid for its own bytes. Adding it takes the references in `held`.
     void make_room_for_pass(const Recording& pass, size_t closing_bytes, size_t uses, size_t objects) {
@@ -67,7 +68,6 @@ public:
     pgfx_command_list finish(bool cancelled);
 
     Budget budget;
-    uint32_t open_debug_groups = 0;
 
 private:
     friend class Zeroing;
@@ -83,6 +83,7 @@ private:
     void reserve(size_t command_bytes, uint64_t upload_bytes, size_t steps, size_t uses, size_t objects);
 
     uint64_t number_ = 0;
+    uint32_t open_debug_groups_ = 0;
     Track main_;
     Track after_pass_;
     ByteBuffer rewritten_;

@@ -64,15 +64,14 @@ uint64_t FrameQueue::end(bool cancelled) {
     }
     if (backend_.lost()) {
         abandon(frame);
-    } else if (const pgfx_result result =
-                   backend_.table().end_frame(backend_.state(), frame.number(), &list, sizeof list);
-               result != PGFX_OK) {
-        backend_.lose(result, take_backend_report(ErrorId::device_lost));
-    } else {
-        return ended_ = frame.number();
+        backend_.refuse_lost();
     }
-    backend_.require_alive();
-    return 0;
+    const pgfx_result result = backend_.table().end_frame(backend_.state(), frame.number(), &list, sizeof list);
+    if (result != PGFX_OK) {
+        backend_.lose(result, take_backend_report(ErrorId::device_lost));
+        backend_.refuse_lost();
+    }
+    return ended_ = frame.number();
 }
 
 bool FrameQueue::wait(DeviceLock& lock, uint64_t number, uint64_t timeout_ns) {
@@ -158,8 +157,8 @@ pgfx_result pgfx_end_frame(pgfx_frame handle, uint64_t* number) {
         const DeviceLock lock(device.mutex);
         const Frame& frame = device.frames.find(handle);
         device.frames.require_no_pass();
-        if (frame.open_debug_groups != 0 && !device.backend->lost()) {
-            refuse(ErrorId::unbalanced_debug_group, "the frame has {} open debug groups", frame.open_debug_groups);
+        if (frame.open_debug_groups() != 0 && !device.backend->lost()) {
+            refuse(ErrorId::unbalanced_debug_group, "the frame has {} open debug groups", frame.open_debug_groups());
         }
         const uint64_t ended = device.frames.end(false);
         if (number != nullptr) {

@@ -146,8 +146,7 @@ void MipmapDrawer::draw(Frame& frame, Texture& texture, const Plan& plan, Placem
             const Pass pass = make_pass(texture, plan, level, layer);
             const Use target =
                 texture_use(texture, PGFX_ACCESS_ATTACHMENT_WRITE, {PGFX_ASPECT_COLOR, level, 1, layer, 1}, true);
-            frame.add_write(std::span<const std::byte>(std::as_bytes(std::span(&pass, 1))),
-                            {target, plan.sources[level - 1]->render_uses[0]}, placement);
+            frame.add_write(bytes_of(pass), {target, plan.sources[level - 1]->render_uses[0]}, placement);
         }
     }
 }

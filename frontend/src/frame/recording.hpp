@@ -6,6 +6,7 @@
 #include <polygfx/commands.h>
 
 #include <atomic>
+#include <span>
 
 namespace pgfx::frontend {
 
@@ -24,6 +25,11 @@ constexpr Command stamped(Command command) {
     static_assert(opcode_of<Command> != PGFX_OP_NONE && sizeof(Command) % 8 == 0);
     command.header = {opcode_of<Command>, sizeof(Command)};
     return command;
+}
+
+template <class Commands>
+std::span<const std::byte> bytes_of(const Commands& commands) {
+    return std::as_bytes(std::span(&commands, 1));
 }
 
 // How every command that has a scope begins.

@@ -67,8 +67,10 @@ void check_output_limits(const Backend& backend, const EntryPoint& entry) {
                    stage_name(entry.info.stage), variable_name(output), backend.limits().varying_locations);
         }
     }
-    require_limit(uint64_t{entry.writes.clip_distances} + entry.writes.cull_distances, most_distances,
-                  "the number of clip and cull distances", "on distances");
+    if (uint64_t{entry.writes.clip_distances} + entry.writes.cull_distances > most_distances) {
+        refuse(ErrorId::limit_exceeded, "the {} shader has {} clip and {} cull distances, and may have {} in all",
+               stage_name(entry.info.stage), entry.writes.clip_distances, entry.writes.cull_distances, most_distances);
+    }
 }
 
 // A mode that either stage may declare, and on which they must agree.
