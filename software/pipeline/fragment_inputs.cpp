@@ -22,19 +22,15 @@ Value look_up_offset(const std::array<int32_t, 4>& offsets, Value sample) {
 } // namespace
 
 FragmentIo::FragmentIo(const ir::Summary& summary, const FragmentPlan& plan, Value job)
-    : builder_(job.builder()), summary_(summary), plan_(plan), job_(job) {
-    while (values_.size() < summary.inputs.size()) {
-        values_.emplace_back(builder_, f32_lanes);
-    }
-}
+    : builder_(job.builder()), summary_(summary), plan_(plan), job_(job) {}
 
 void FragmentIo::prepare(const FragmentPacket& packet, Value coverage, Value sample) {
     packet_ = packet;
     coverage_ = coverage;
     sample_ = sample;
     weights_.clear();
-    for (size_t input = 0; input < values_.size(); ++input) {
-        values_[input].set(as_float(broadcast(evaluate(summary_.inputs[input]))));
+    for (size_t input = 0; input < summary_.inputs.size(); ++input) {
+        store(broadcast(evaluate(summary_.inputs[input])), memory_ + input * lane_count * 4);
     }
 }
 
@@ -115,7 +111,10 @@ Value FragmentIo::evaluate_coordinate(uint32_t component) {
 Value FragmentIo::load(const ir::Port& wanted) const {
     const auto found =
         std::ranges::find_if(summary_.inputs, [&](const ir::Port& port) { return port.connects_to(wanted); });
-    return values_.at(found - summary_.inputs.begin()).get();
+    if (found == summary_.inputs.end()) {
+        throw std::logic_error("a fragment shader reads an input that its summary lacks");
+    }
+    return jit::load(f32_lanes, memory_ + static_cast<size_t>(found - summary_.inputs.begin()) * lane_count * 4);
 }
 
 Value FragmentIo::load_input(uint32_t slot) {
@@ -127,7 +126,7 @@ Value FragmentIo::load_built_in(BuiltIn built_in, uint32_t index) {
     return built_in == BuiltIn::front_facing ? as_int(value) < 0 : value;
 }
 
-// A shader that does this never takes single pixels, so the packet of prepare() is the only one.
+// A shader that does this runs right after prepare(), and never on single pixels.
 Value FragmentIo::interpolate(uint32_t slot, InterpolateAt where, Value x, Value y) {
     const PixelOffset offset = where == InterpolateAt::centroid ? centroid_offset()
                                : where == InterpolateAt::sample ? sample_offset(as_int(x))

@@ -5,11 +5,15 @@
 
 namespace pgfx::software {
 
-/// A fragment shader's inputs. They are worked out before it starts, in code of their own for quads and for single
-/// pixels, so that the two can share the shader.
+/// A fragment shader's inputs. They are worked out before it starts, and wait in memory.
 class FragmentIo final : public StageIo {
 public:
     FragmentIo(const ir::Summary& summary, const FragmentPlan& plan, jit::Value job);
+
+    size_t packet_bytes() const { return summary_.inputs.size() * lane_count * 4; }
+
+    /// Where prepare() writes and the shader reads.
+    void use_memory(jit::Value memory) { memory_ = memory; }
 
     /// `sample` is a scalar when the shader runs for each sample, and otherwise empty.
     void prepare(const FragmentPacket& packet, jit::Value coverage, jit::Value sample);
@@ -33,7 +37,7 @@ private:
     const ir::Summary& summary_;
     const FragmentPlan& plan_;
     jit::Value job_;
-    std::vector<jit::Variable> values_; // One for each of the summary's inputs.
+    jit::Value memory_; // A vector for each of the summary's inputs.
 
     // Of the last call of prepare().
     std::optional<FragmentPacket> packet_;

@@ -3,6 +3,8 @@
 #include "pipeline/color_output.hpp"
 #include "pipeline/fragment_inputs.hpp"
 
+#include <bit>
+
 namespace pgfx::software {
 namespace {
 
@@ -23,72 +25,95 @@ public:
 
     void emit() {
         const Value count = PGFX_LOAD_FIELD(i32, job_, FragmentJob, count);
-        const Value single_pixels = not_equal(PGFX_LOAD_FIELD(i32, job_, FragmentJob, single_pixels), 0);
-        Value step = builder_.constant(i32, quads_per_packet);
-        if (plan_.packs_pixels) {
-            step = select(single_pixels, lane_count, step);
+        const bool clips = ir::Summary::extent(plan_.varyings.ports, BuiltIn::clip_distance) != 0;
+        if (clips || summary_.per_sample || summary_.interpolates_explicitly) {
+            io_.use_memory(builder_.stack_memory(io_.packet_bytes()));
+            builder_.for_range(0, count, quads_per_packet, [&](Value first) {
+                enter_packet(first);
+                shade_sample_by_sample(clips);
+            });
+        } else {
+            emit_in_two_phases(count);
         }
-        const Variable first(builder_.constant(i32, 0));
-        builder_.while_loop([&] { return first.get() < count; },
-                            [&] {
-                                places_ = PGFX_LOAD_FIELD(pointer, job_, FragmentJob, places) + first.get() * 4;
-                                ids_ = PGFX_LOAD_FIELD(pointer, job_, FragmentJob, ids) + first.get() * 4;
-                                if (plan_.packs_pixels) {
-                                    emit_quads_or_pixels(single_pixels);
-                                } else {
-                                    emit_quads();
-                                }
-                                first.set(first.get() + step);
-                            });
     }
 
 private:
-    // Such a shader never reads its coverage, so a single pixel need only count as covered.
-    void emit_quads_or_pixels(Value single_pixels) {
-        const Variable coverage(builder_, i32_lanes);
-        const auto prepare = [&](bool pixels) {
-            coverage.set(pixels ? builder_.constant(i32_lanes, 1)
-                                : FragmentPacket::quad_coverage(places_, plan_.samples));
-            io_.prepare(FragmentPacket(job_, places_, ids_, pixels), coverage.get(), {});
-        };
-        builder_.if_then(single_pixels, [&] { prepare(true); }, [&] { prepare(false); });
-        const ColorOutput colors(plan_, run_shader(coverage.get()), job_);
-        builder_.if_then(
-            single_pixels, [&] { colors.write_pixels(places_); },
-            [&] { colors.write_quads(places_, FragmentPacket::quad_coverage(places_, plan_.samples)); });
+    // Several packets are interpolated, and then shaded. Interpolation is one long chain of loads and a division, and
+    // only in a short loop of its own does the processor overlap one packet's with the next one's.
+    void emit_in_two_phases(Value count) {
+        constexpr size_t budget = 8192;
+        const size_t packets = std::clamp<size_t>(budget / std::max<size_t>(io_.packet_bytes(), 1), 1, 8);
+        const Value memory = builder_.stack_memory(packets * io_.packet_bytes());
+        Value shift = builder_.constant(i32, std::countr_zero(quads_per_packet));
+        if (plan_.packs_pixels) {
+            single_pixels_ = not_equal(PGFX_LOAD_FIELD(i32, job_, FragmentJob, single_pixels), 0);
+            shift = select(single_pixels_, std::countr_zero(lane_count), shift);
+        }
+        const Value packet_count = ((count - 1) >> shift) + 1;
+        builder_.for_range(0, packet_count, packets, [&](Value first) {
+            const auto for_each_packet = [&](const std::function<void()>& body) {
+                builder_.for_range(0, min(packet_count - first, packets), 1, [&](Value packet) {
+                    enter_packet((first + packet) << shift);
+                    io_.use_memory(memory + packet * io_.packet_bytes());
+                    body();
+                });
+            };
+            by_kind([&](bool pixels) {
+                for_each_packet([&] { io_.prepare(FragmentPacket(job_, places_, ids_, pixels), quad_coverage(), {}); });
+            });
+            for_each_packet([&] { shade(packet_coverage()); });
+        });
     }
 
-    void emit_quads() {
+    void shade_sample_by_sample(bool clips) {
         FragmentPacket packet(job_, places_, ids_, false);
-        Value coverage = FragmentPacket::quad_coverage(places_, plan_.samples);
-        const bool clips = ir::Summary::extent(plan_.varyings.ports, BuiltIn::clip_distance) != 0;
-        if (clips) {
-            coverage = io_.clip(packet, coverage);
-        }
+        Value coverage = clips ? io_.clip(packet, quad_coverage()) : quad_coverage();
         if (plan_.runs_tests && summary_.early_fragment_tests) {
             coverage = run_tests(coverage, {});
         }
         const auto shade_if_covered = [&](Value covered, Value sample) {
-            builder_.if_then(any(not_equal(covered, 0)), [&] { shade_quads(packet, covered, sample); });
+            builder_.if_then(any(not_equal(covered, 0)), [&] {
+                io_.prepare(packet, covered, sample);
+                shade(covered);
+            });
         };
         if (summary_.per_sample && plan_.samples > 1) {
             builder_.for_range(0, builder_.constant(i32, plan_.samples), 1,
                                [&](Value sample) { shade_if_covered(coverage & (1 << sample * 4), sample); });
-        } else if (clips) {
-            shade_if_covered(coverage, {});
         } else {
-            shade_quads(packet, coverage, {});
+            shade_if_covered(coverage, {});
         }
     }
 
-    void shade_quads(const FragmentPacket& packet, Value coverage, Value sample) {
-        io_.prepare(packet, coverage, sample);
+    void enter_packet(Value first_fragment) {
+        places_ = PGFX_LOAD_FIELD(pointer, job_, FragmentJob, places) + first_fragment * 4;
+        ids_ = PGFX_LOAD_FIELD(pointer, job_, FragmentJob, ids) + first_fragment * 4;
+    }
+
+    // Emits code for quads, and for single pixels if the routine takes them.
+    void by_kind(const std::function<void(bool pixels)>& emit) {
+        if (plan_.packs_pixels) {
+            builder_.if_then(single_pixels_, [&] { emit(true); }, [&] { emit(false); });
+        } else {
+            emit(false);
+        }
+    }
+
+    Value quad_coverage() const { return FragmentPacket::quad_coverage(places_, plan_.samples); }
+
+    // A shader that takes single pixels never reads its coverage, so for those any that is not empty will do.
+    Value packet_coverage() const {
+        return plan_.packs_pixels ? quad_coverage() | resize(single_pixels_, Scalar::i32) : quad_coverage();
+    }
+
+    void shade(Value coverage) {
         const ShaderOutputs shaded = run_shader(coverage);
         coverage = surviving_coverage(shaded, coverage);
         if (plan_.runs_tests && !summary_.early_fragment_tests) {
             coverage = run_tests(coverage, shaded.built_in(BuiltIn::frag_depth, 0));
         }
-        ColorOutput(plan_, shaded, job_).write_quads(places_, coverage);
+        const ColorOutput colors(plan_, shaded, job_);
+        by_kind([&](bool pixels) { pixels ? colors.write_pixels(places_) : colors.write_quads(places_, coverage); });
     }
 
     ShaderOutputs run_shader(Value coverage) {
@@ -144,6 +169,7 @@ private:
     Value state_;
     ShaderEnvironment environment_;
     FragmentIo io_;
+    Value single_pixels_;
     Value places_; // This and the next: of the current packet.
     Value ids_;
 };
