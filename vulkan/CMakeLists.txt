@@ -21,18 +21,17 @@ add_library(polygfx-vulkan STATIC
     memory.cpp
     mipmaps.cpp
     pipeline.cpp
-    query_set.cpp
     queue.cpp
     range_allocator.cpp
     result.cpp
     ring.cpp
     sampler.cpp
     scopes.cpp
-    shader_module.cpp
     spirv.cpp
     texture.cpp
     transfers.cpp
-    volk.c)
+    volk.c
+    workarounds.cpp)
 target_include_directories(polygfx-vulkan INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(polygfx-vulkan SYSTEM PUBLIC
     "${POLYGFX_VULKAN_INCLUDE}" "${POLYGFX_VOLK_INCLUDE}" "${POLYGFX_SPIRV_INCLUDE}")

@@ -195,6 +195,12 @@ const char* survey(const Instance& instance, uint32_t api_version, Adapter& adap
         return "8 colour attachments or 8 dynamic storage buffers";
     }
     sdk::copy_text(adapter.info.driver, std::string(properties.v12.driverName) + " " + properties.v12.driverInfo);
+    adapter.is_old_lavapipe = properties.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
+                              properties.core.properties.driverVersion < VK_MAKE_API_VERSION(0, 26, 2, 0);
+    if (adapter.is_old_lavapipe) {
+        // It interpolates at a sample with the w of the pixel's centre.
+        adapter.info.features &= ~PGFX_FEATURE_SAMPLE_SHADING;
+    }
     adapter.info.kind = kind_of(properties.core.properties.deviceType);
     adapter.info.limits = limits_of(properties, adapter);
     adapter.info.timestamp_period = limits.timestampPeriod;

@@ -1,7 +1,6 @@
 #include "backend.hpp"
 
 #include "formats.hpp"
-#include "query_set.hpp"
 #include "sampler.hpp"
 
 #include <polygfx/sdk/options.hpp>
@@ -10,6 +9,11 @@ namespace pgfx::vulkan {
 namespace {
 
 constexpr uint64_t most_retired_bytes = uint64_t{64} << 20;
+
+OwnedQueryPool make_query_pool(const Device& device, const pgfx_query_set_desc& desc) {
+    const VkQueryType type = desc.kind == PGFX_QUERY_TIMESTAMP ? VK_QUERY_TYPE_TIMESTAMP : VK_QUERY_TYPE_OCCLUSION;
+    return create(device, VkQueryPoolCreateInfo{.queryType = type, .queryCount = desc.count}, desc.label);
+}
 
 } // namespace
 
@@ -33,7 +37,8 @@ Backend::Backend(const pgfx_open_desc& desc)
     : settings_(read_settings(desc)), instance_(desc.application, desc.driver_validation != 0, sdk::Log(desc)),
       device_(instance_, choose_adapter(instance_, sdk::Options(desc).text("adapter"))), allocator_(device_),
       queue_(device_), scopes_(device_, queue_),
-      transfers_(device_, allocator_, queue_, scopes_, settings_.staging_bytes), mipmaps_(device_, scopes_) {}
+      transfers_(device_, allocator_, queue_, scopes_, settings_.staging_bytes), mipmaps_(device_, scopes_),
+      workarounds_({device_, allocator_, queue_, scopes_, transfers_}) {}
 
 Backend::~Backend() {
     // Writes may still be running, which belong to no frame.
@@ -127,7 +132,7 @@ void Backend::begin_frame(uint64_t frame) {
 }
 
 void Backend::end_frame(uint64_t frame, const pgfx_command_list& list) {
-    record_frame({device_, objects_, queue_, scopes_, transfers_, mipmaps_}, list);
+    record_frame({device_, objects_, queue_, scopes_, transfers_, mipmaps_, workarounds_}, list);
     frame_serials_[frame % frame_serials_.size()] = queue_.submit();
 }
 

@@ -88,6 +88,7 @@ private:
     Scopes scopes_;
     Transfers transfers_;
     Mipmaps mipmaps_;
+    Workarounds workarounds_;
     Objects objects_;
     std::list<Retired> retired_;
     uint64_t retired_bytes_ = 0;

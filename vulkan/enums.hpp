@@ -1,6 +1,7 @@
 // The enums of fixed-function state. polygfx lists their values in Vulkan's order, after its own zero for the default.
 #pragma once
 
+#include <polygfx/passes.h>
 #include <polygfx/pipelines.h>
 #include <volk.h>
 
@@ -20,6 +21,7 @@ PGFX_SAME_ORDER(pgfx_blend_op, VkBlendOp, PGFX_BLEND_MAX, VK_BLEND_OP_MAX);
 PGFX_SAME_ORDER(pgfx_cull, VkCullModeFlags, PGFX_CULL_BACK, VK_CULL_MODE_BACK_BIT);
 PGFX_SAME_ORDER(pgfx_winding, VkFrontFace, PGFX_WINDING_CLOCKWISE, VK_FRONT_FACE_CLOCKWISE);
 PGFX_SAME_ORDER(pgfx_vertex_step, VkVertexInputRate, PGFX_STEP_INSTANCE, VK_VERTEX_INPUT_RATE_INSTANCE);
+PGFX_SAME_ORDER(pgfx_index_format, VkIndexType, PGFX_INDEX_UINT32, VK_INDEX_TYPE_UINT32);
 #undef PGFX_SAME_ORDER
 
 // These two skip values of Vulkan's before their last.

@@ -1,5 +1,6 @@
 #include "frame.hpp"
 
+#include "enums.hpp"
 #include "formats.hpp"
 #include "pass_bindings.hpp"
 
@@ -58,31 +59,35 @@ public:
         const pgfx_buffer_texture_copy& copy = record.copy;
         const Texture& texture = objects.textures[copy.texture];
         const VkBufferImageCopy region = texture.buffer_copy(copy.region, copy.offset, copy.layout);
-        vk_.vkCmdCopyBufferToImage(open(record.scope), buffer(copy.buffer), texture.handle, copy_write.layout, 1,
-                                   &region);
+        vk_.vkCmdCopyBufferToImage(open(record.scope), buffer(copy.buffer), texture.handle,
+                                   texture.copy_layout(copy_write), 1, &region);
     }
 
     void operator()(const pgfx_cmd_copy_texture_to_buffer& record) {
         const pgfx_buffer_texture_copy& copy = record.copy;
         const Texture& texture = objects.textures[copy.texture];
         const VkBufferImageCopy region = texture.buffer_copy(copy.region, copy.offset, copy.layout);
-        vk_.vkCmdCopyImageToBuffer(open(record.scope), texture.handle, copy_read.layout, buffer(copy.buffer), 1,
-                                   &region);
+        vk_.vkCmdCopyImageToBuffer(open(record.scope), texture.handle, texture.copy_layout(copy_read),
+                                   buffer(copy.buffer), 1, &region);
     }
 
     void operator()(const pgfx_cmd_copy_texture& record) {
         const pgfx_texture_copy& copy = record.copy;
-        const Texture& source = objects.textures[copy.source];
-        const Texture& destination = objects.textures[copy.destination];
+        Texture& source = objects.textures[copy.source];
+        Texture& destination = objects.textures[copy.destination];
         pgfx_texture_region placed = copy.region;
         placed.x = copy.x;
         placed.y = copy.y;
         placed.z = copy.z;
         placed.level = copy.level;
+        if (workarounds.aspect_copies.takes(source)) {
+            workarounds.aspect_copies.record(source, copy.region, destination, placed);
+            return;
+        }
         const VkImageCopy region{source.layers(copy.region), source.offset(copy.region), destination.layers(placed),
                                  destination.offset(placed), source.extent(copy.region)};
-        vk_.vkCmdCopyImage(open(record.scope), source.handle, copy_read.layout, destination.handle, copy_write.layout,
-                           1, &region);
+        vk_.vkCmdCopyImage(open(record.scope), source.handle, source.copy_layout(copy_read), destination.handle,
+                           destination.copy_layout(copy_write), 1, &region);
     }
 
     void operator()(const pgfx_cmd_write_timestamp& record) {
@@ -114,6 +119,8 @@ public:
     // Render passes.
 
     void operator()(const pgfx_cmd_begin_render_pass& pass) {
+        workarounds.indirect_arguments.prepare(objects, reader_, pass);
+        render_pass_ = &pass;
         std::array<VkRenderingAttachmentInfo, PGFX_MAX_COLOR_TARGETS> colors{};
         for (uint32_t index = 0; index < pass.color_count; ++index) {
             colors[index] = attach(pass.colors[index]);
@@ -134,7 +141,10 @@ public:
         (*this)(pgfx_cmd_set_blend_constant{});
     }
 
-    void operator()(const pgfx_cmd_end_render_pass&) { vk_.vkCmdEndRendering(pass_); }
+    void operator()(const pgfx_cmd_end_render_pass&) {
+        vk_.vkCmdEndRendering(pass_);
+        workarounds.late_resolves.record(objects, *render_pass_);
+    }
 
     void operator()(const pgfx_cmd_set_render_pipeline& set) {
         bindings_.set_pipeline(vk_, pass_, objects.render_pipelines[set.pipeline]);
@@ -146,8 +156,8 @@ public:
     }
 
     void operator()(const pgfx_cmd_set_index_buffer& set) {
-        const VkIndexType type = set.format == PGFX_INDEX_UINT16 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32;
-        vk_.vkCmdBindIndexBuffer(pass_, buffer(set.buffer), set.offset, type);
+        vk_.vkCmdBindIndexBuffer(pass_, buffer(set.buffer), set.offset, to_vulkan(set.format));
+        index_buffer_ = &set;
     }
 
     void operator()(const pgfx_cmd_set_viewport& set) {
@@ -183,7 +193,11 @@ public:
     }
 
     void operator()(const pgfx_cmd_draw_indexed_indirect& draw) {
-        vk_.vkCmdDrawIndexedIndirect(ready(), buffer(draw.buffer), draw.offset, draw.count, draw.stride);
+        if (workarounds.indirect_arguments.replaces(*index_buffer_)) {
+            workarounds.indirect_arguments.draw(ready(), objects, *index_buffer_, draw.count);
+        } else {
+            vk_.vkCmdDrawIndexedIndirect(ready(), buffer(draw.buffer), draw.offset, draw.count, draw.stride);
+        }
     }
 
     void operator()(const pgfx_cmd_begin_query& record) {
@@ -255,7 +269,9 @@ private:
         VkRenderingAttachmentInfo info =
             attach(Attachment{*texture, color.format, VK_IMAGE_ASPECT_COLOR_BIT, color.level, color.layer, color.load,
                               color.store, false, std::bit_cast<VkClearValue>(color.clear)});
-        if (Texture* resolve = objects.textures.find(color.resolve)) {
+        if (workarounds.late_resolves.takes(color)) {
+            info.storeOp = VK_ATTACHMENT_STORE_OP_STORE;
+        } else if (Texture* resolve = objects.textures.find(color.resolve)) {
             info.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
             info.resolveImageView = resolve->attachment_view(color.format, color.resolve_level, color.resolve_layer);
             info.resolveImageLayout = color_attachment.layout;
@@ -284,6 +300,8 @@ private:
     const sdk::CommandReader& reader_;
     VkCommandBuffer pass_ = VK_NULL_HANDLE; // Nothing submits inside a pass, so this lasts to its end.
     PassBindings bindings_;
+    const pgfx_cmd_begin_render_pass* render_pass_ = nullptr;
+    const pgfx_cmd_set_index_buffer* index_buffer_ = nullptr;
 };
 
 } // namespace

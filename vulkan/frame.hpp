@@ -3,6 +3,7 @@
 
 #include "mipmaps.hpp"
 #include "transfers.hpp"
+#include "workarounds.hpp"
 
 namespace pgfx::vulkan {
 
@@ -13,6 +14,7 @@ struct FrameContext {
     Scopes& scopes;
     Transfers& transfers;
     Mipmaps& mipmaps;
+    Workarounds& workarounds;
 };
 
 // Records into the queue's open batch, and leaves the last submit to the caller.

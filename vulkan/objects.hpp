@@ -4,7 +4,6 @@
 #include "bindings.hpp"
 #include "buffer.hpp"
 #include "pipeline.hpp"
-#include "shader_module.hpp"
 #include "texture.hpp"
 
 #include <polygfx/sdk/slot_table.hpp>

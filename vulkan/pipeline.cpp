@@ -3,6 +3,7 @@
 #include "enums.hpp"
 #include "formats.hpp"
 #include "objects.hpp"
+#include "spirv.hpp"
 
 #include <polygfx/sdk/descriptors.hpp>
 #include <polygfx/sdk/error.hpp>
@@ -172,6 +173,13 @@ constexpr VkPipelineDynamicStateCreateInfo dynamic_state{.sType = VK_STRUCTURE_T
                                                          .pDynamicStates = dynamic_states};
 
 } // namespace
+
+ShaderModule::ShaderModule(const Device& device, const pgfx_shader_module_desc& desc)
+    : has_push_constants(declares_push_constants(sdk::words(desc))) {
+    const std::vector<uint32_t> code = rewrite_module(sdk::words(desc), device.adapter.is_old_lavapipe);
+    const VkShaderModuleCreateInfo info{.codeSize = code.size() * sizeof(uint32_t), .pCode = code.data()};
+    handle = create(device, info, desc.label);
+}
 
 Pipeline::Pipeline(const Device& device, const Objects& objects, const pgfx_render_pipeline_desc& desc) {
     Stages stages;

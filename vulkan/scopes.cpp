@@ -71,7 +71,13 @@ void Scopes::use(Buffer& buffer, const Need& need) {
     }
 }
 
-void Scopes::use(Texture& texture, const VkImageSubresourceRange& range, const Need& need) {
+void Scopes::use(Texture& texture, VkImageSubresourceRange range, Need need) {
+    if (texture.is_compressed()) {
+        // The validation layer takes different levels and layers of these to overlap, and reports hazards between
+        // them. They are only copied and sampled, so it costs little to treat each as a whole.
+        range = {range.aspectMask, 0, texture.desc.levels, 0, texture.desc.layers};
+        need.layout = need.stages == copy_write.stages ? texture.copy_layout(need) : need.layout;
+    }
     barriers_.add(texture.history, range, need);
     texture.last_use = queue_.open_serial();
 }

@@ -29,7 +29,7 @@ public:
     // Also resets the queries that will be written.
     void use(Objects& objects, std::span<const pgfx_use> uses);
     void use(Buffer& buffer, const Need& need);
-    void use(Texture& texture, const VkImageSubresourceRange& range, const Need& need);
+    void use(Texture& texture, VkImageSubresourceRange range, Need need);
     void copy_to(Buffer& buffer, VkDeviceSize offset, VkDeviceSize size);
 
     // Records the barrier, and gives the command buffer for the scope's commands.

@@ -29,16 +29,21 @@ void for_each_instruction(std::span<const uint32_t> module, Function function) {
     }
 }
 
+uint32_t first_word(spv::Op op, size_t operand_count) {
+    return static_cast<uint32_t>(operand_count + 1) << spv::WordCountShift | op;
+}
+
 void emit(Words& words, spv::Op op, std::initializer_list<uint32_t> operands) {
-    words.push_back(static_cast<uint32_t>(operands.size() + 1) << spv::WordCountShift | op);
+    words.push_back(first_word(op, operands.size()));
     words.insert(words.end(), operands);
 }
 
 // One pass is enough, since a module defines each id that matters here before it uses it. Every integer has 32 bits.
-class IndexClamper {
+class Rewriter {
 public:
-    explicit IndexClamper(std::span<const uint32_t> module)
-        : preamble_(module.begin(), module.begin() + header_words), next_id_(module[bound_word]) {
+    Rewriter(std::span<const uint32_t> module, bool shift_sizes)
+        : preamble_(module.begin(), module.begin() + header_words), next_id_(module[bound_word]),
+          shift_sizes_(shift_sizes) {
         for_each_instruction(module, [this](Instruction instruction) { read(instruction); });
     }
 
@@ -61,6 +66,8 @@ private:
         if (op == spv::OpAccessChain || op == spv::OpInBoundsAccessChain) {
             const Words chain = clamp_chain(instruction);
             section_->insert(section_->end(), chain.begin(), chain.end());
+        } else if (op == spv::OpImageQuerySizeLod && shift_sizes_ && type_of_.contains(instruction[3])) {
+            shift_size(instruction);
         } else {
             section_->insert(section_->end(), instruction.begin(), instruction.end());
         }
@@ -81,6 +88,7 @@ private:
             }
             break;
         case spv::OpLoad:
+            type_of_[instruction[2]] = instruction[1];
             if (invocation_ids_.contains(instruction[3])) {
                 invocation_ids_.insert(instruction[2]);
             }
@@ -94,6 +102,7 @@ private:
         case spv::OpTypeRuntimeArray:
         case spv::OpTypeStruct:
         case spv::OpTypePointer:
+        case spv::OpTypeImage:
             types_[instruction[1]] = instruction;
             break;
         case spv::OpConstant:
@@ -105,6 +114,7 @@ private:
         case spv::OpVariable:
         case spv::OpFunctionParameter:
         case spv::OpCopyObject:
+        case spv::OpImage:
         case spv::OpAccessChain:
         case spv::OpInBoundsAccessChain:
             type_of_[instruction[2]] = instruction[1];
@@ -146,13 +156,34 @@ private:
         if (const auto value = value_of(index); value && length) {
             return *value < *length ? index : constant(*length - 1);
         }
-        const uint32_t last = length ? constant(*length - 1) : next_id_++;
-        if (!length) { // It is a specialisation constant.
-            emit(functions_, spv::OpISub, {integer_type_, last, type[3], constant(1)});
+        // A length that isn't known is a specialisation constant.
+        const uint32_t last =
+            length ? constant(*length - 1) : compute(spv::OpISub, integer_type_, {type[3], constant(1)});
+        return compute(spv::OpExtInst, integer_type_, {glsl(), GLSLstd450UMin, index, last});
+    }
+
+    // Each side becomes max(side >> level, 1). The number of layers, which comes last, stays.
+    void shift_size(Instruction query) {
+        const uint32_t type = query[1];
+        const auto vector = types_.find(type);
+        const uint32_t scalar = vector != types_.end() ? vector->second[2] : type;
+        const uint32_t layer_components = types_.at(type_of_.at(query[3]))[5];
+        const uint32_t sides = (vector != types_.end() ? vector->second[3] : 1) - layer_components;
+        uint32_t size = compute(spv::OpImageQuerySizeLod, type, {query[3], constant(0)});
+        for (uint32_t axis = 0; axis < sides; ++axis) {
+            const uint32_t whole = scalar == type ? size : compute(spv::OpCompositeExtract, scalar, {size, axis});
+            const uint32_t shifted = compute(spv::OpShiftRightLogical, scalar, {whole, query[4]});
+            const uint32_t side = compute(spv::OpExtInst, scalar, {glsl(), GLSLstd450UMax, shifted, constant(1)});
+            size = scalar == type ? side : compute(spv::OpCompositeInsert, type, {side, size, axis});
         }
-        const uint32_t clamped = next_id_++;
-        emit(functions_, spv::OpExtInst, {integer_type_, clamped, glsl(), GLSLstd450UMin, index, last});
-        return clamped;
+        emit(functions_, spv::OpCopyObject, {type, query[2], size});
+    }
+
+    // Emits an instruction that has a result, and gives its id.
+    uint32_t compute(spv::Op op, uint32_t type, std::initializer_list<uint32_t> operands) {
+        functions_.insert(functions_.end(), {first_word(op, operands.size() + 2), type, next_id_});
+        functions_.insert(functions_.end(), operands);
+        return next_id_++;
     }
 
     [[nodiscard]] std::optional<uint32_t> value_of(uint32_t id) const {
@@ -185,10 +216,11 @@ private:
     Words* section_ = &preamble_;
 
     uint32_t next_id_;
+    bool shift_sizes_;
     uint32_t glsl_ = 0;
     uint32_t integer_type_ = 0; // Of either sign: UMin takes any mixture.
     std::unordered_map<uint32_t, Instruction> types_;
-    std::unordered_map<uint32_t, uint32_t> type_of_; // Of whatever may be a pointer.
+    std::unordered_map<uint32_t, uint32_t> type_of_; // Of whatever may be a pointer or an image.
     std::unordered_map<uint32_t, uint32_t> constants_;
     std::unordered_map<uint32_t, uint32_t> added_constants_; // By value.
     std::unordered_set<uint32_t> blocks_;
@@ -205,8 +237,8 @@ bool declares_push_constants(std::span<const uint32_t> module) {
     return found;
 }
 
-std::vector<uint32_t> clamp_indices(std::span<const uint32_t> module) {
-    return IndexClamper(module).finish();
+std::vector<uint32_t> rewrite_module(std::span<const uint32_t> module, bool shift_sizes) {
+    return Rewriter(module, shift_sizes).finish();
 }
 
 } // namespace pgfx::vulkan

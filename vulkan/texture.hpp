@@ -23,6 +23,13 @@ public:
     // A bind group fixes the layout in which a texture is sampled, and a scope may also read it as storage.
     [[nodiscard]] VkImageLayout sampled_layout() const;
 
+    // The layout of the source or of the destination of a copy.
+    [[nodiscard]] VkImageLayout copy_layout(const Need& need) const {
+        return is_compressed() ? VK_IMAGE_LAYOUT_GENERAL : need.layout;
+    }
+
+    [[nodiscard]] bool is_compressed() const { return pgfx_describe_format(desc.format)->block_side > 1; }
+
     // A region's z and depth are slices in a 3D texture and layers in any other. These three sort that out.
     [[nodiscard]] VkImageSubresourceLayers layers(const pgfx_texture_region& region) const;
     [[nodiscard]] VkOffset3D offset(const pgfx_texture_region& region) const;

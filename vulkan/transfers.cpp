@@ -86,7 +86,7 @@ void Transfers::fill(Buffer& buffer, uint64_t offset, uint64_t size, uint32_t va
 }
 
 void Transfers::clear(Texture& texture, const pgfx_cmd_clear_texture& part) {
-    if (pgfx_describe_format(texture.desc.format)->layout == PGFX_LAYOUT_COMPRESSED) {
+    if (texture.is_compressed()) {
         // Vulkan has no clear for these.
         pgfx_texture_region region = sdk::whole_level(texture.desc, part.level, part.aspect);
         region.z = part.first_layer;
@@ -133,7 +133,8 @@ void Transfers::read(Texture& texture, const pgfx_texture_region& region, const 
         const VkBufferImageCopy copy = texture.buffer_copy(piece.region, 0);
         scopes_.use(texture, texture.range(piece.region), copy_read);
         scopes_.use(download, copy_write);
-        device_.vk.vkCmdCopyImageToBuffer(scopes_.open(), texture.handle, copy_read.layout, download.handle, 1, &copy);
+        device_.vk.vkCmdCopyImageToBuffer(scopes_.open(), texture.handle, texture.copy_layout(copy_read),
+                                          download.handle, 1, &copy);
         queue_.finish(download.last_write);
         sdk::copy_rows(bytes + destination.offset(piece.first_row, piece.first_image), destination,
                        download.memory.mapped(), piece.packed);
@@ -170,7 +171,8 @@ Transfers::Staged Transfers::stage(uint64_t size) {
 void Transfers::copy_staged(Texture& texture, const pgfx_texture_region& region, VkDeviceSize offset) {
     const VkBufferImageCopy copy = texture.buffer_copy(region, offset);
     scopes_.use(texture, texture.range(region), copy_write);
-    device_.vk.vkCmdCopyBufferToImage(scopes_.open(), upload_.handle, texture.handle, copy_write.layout, 1, &copy);
+    device_.vk.vkCmdCopyBufferToImage(scopes_.open(), upload_.handle, texture.handle, texture.copy_layout(copy_write),
+                                      1, &copy);
 }
 
 Buffer& Transfers::download_buffer() {

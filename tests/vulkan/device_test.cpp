@@ -149,3 +149,42 @@ BOOST_AUTO_TEST_CASE(an_index_past_an_array_means_its_last_element) {
         BOOST_CHECK_MESSAGE(run(index) == (std::vector<uint32_t>{14, 99, 22, 33, 43}), "index " << index);
     }
 }
+
+BOOST_AUTO_TEST_CASE(a_resolve_between_layers_goes_through_srgb_twins) {
+    const Validated device("vulkan");
+    constexpr pgfx_texture_usage usage = PGFX_TEXTURE_ATTACHMENT | PGFX_TEXTURE_SRGB_VIEWS;
+    const pgfx::Texture samples = device.create_texture({.width = 1, .layers = 2, .samples = 4, .usage = usage});
+    const pgfx::Texture target =
+        device.create_texture({.width = 2, .layers = 3, .levels = 2, .format = PGFX_FORMAT_RGBA8_SRGB, .usage = usage});
+    pgfx::Frame frame = device.begin_frame();
+    frame
+        .begin_render_pass({.colors = {{.texture = samples,
+                                        .layer = 1,
+                                        .format = PGFX_FORMAT_RGBA8_UNORM,
+                                        .clear = {{0.2F, 0.4F, 0.6F, 0.8F}},
+                                        .resolve = target,
+                                        .resolve_level = 1,
+                                        .resolve_layer = 2}}})
+        .end();
+    frame.end();
+    BOOST_CHECK(target.read<uint8_t>({.level = 1}) ==
+                (std::vector<uint8_t>{0, 0, 0, 0, 0, 0, 0, 0, 51, 102, 153, 204}));
+}
+
+BOOST_AUTO_TEST_CASE(a_copy_of_one_aspect_leaves_the_other_alone) {
+    const Validated device("vulkan");
+    const pgfx_texture_desc desc{.width = 1, .format = PGFX_FORMAT_D32_FLOAT_S8_UINT};
+    const auto copied = [&](pgfx_aspect aspect) {
+        const pgfx::Texture source = device.create_texture(desc, std::array{0.25F});
+        const pgfx::Texture destination = device.create_texture(desc, std::array{0.75F});
+        source.write(std::array<uint8_t, 1>{1}, {.aspect = PGFX_ASPECT_STENCIL});
+        destination.write(std::array<uint8_t, 1>{2}, {.aspect = PGFX_ASPECT_STENCIL});
+        pgfx::Frame frame = device.begin_frame();
+        frame.copy_texture({.source = source, .region = {.aspect = aspect}, .destination = destination});
+        frame.end();
+        return std::pair<float, int>(destination.read<float>()[0],
+                                     destination.read<uint8_t>({.aspect = PGFX_ASPECT_STENCIL})[0]);
+    };
+    BOOST_CHECK(copied(PGFX_ASPECT_DEPTH) == std::pair(0.25F, 2));
+    BOOST_CHECK(copied(PGFX_ASPECT_STENCIL) == std::pair(0.75F, 1));
+}
