@@ -85,10 +85,11 @@ AxisPosition locate_on_axis(const SamplePoint& point, uint32_t axis, Value size,
     AxisPosition result{.texel = to_int(floor(position * to_float(size)))};
     if (point.linear) {
         const auto one = static_cast<float>(1U << bits);
-        // Adding this rounds to an integer, which is then in the low bits of the sum.
-        constexpr float rounder = 0x1.8p23F;
-        const Value sum = fma(position * one, to_float(size), (point.plain ? rounder : 0) - one / 2);
-        Value fixed = point.plain ? as_int(sum) - std::bit_cast<int32_t>(rounder) : round_to_int(sum);
+        // Adding this leaves a small number in the low bits of the sum, in fixed point.
+        const float rounder = 0x1.8p23F / one;
+        Value fixed = point.plain
+                          ? as_int(fma(position, to_float(size), rounder - 0.5F)) - std::bit_cast<int32_t>(rounder)
+                          : round_to_int(fma(position * one, to_float(size), -one / 2));
         if (!point.nearest.empty()) {
             fixed = select(point.nearest, result.texel << bits, fixed);
         }

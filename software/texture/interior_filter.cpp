@@ -58,8 +58,7 @@ Places find_places(const Routine& routine, const SamplePoint& point, QuadLevels 
     // The sum's low bits are the position in fixed point. Before the first texel's centre, and for a NaN, the exponent
     // changes, and makes the texel's number too large.
     const auto fixed = [&](uint32_t axis, Value size, uint32_t bits) {
-        const auto one = static_cast<float>(1U << bits);
-        return as_int(fma(point.position[axis] * one, as_float(size), 0x1p23F - one / 2));
+        return as_int(fma(point.position[axis], as_float(size), static_cast<float>(1U << (23 - bits)) - 0.5F));
     };
     const uint32_t down_bits = vertical_bits(routine);
     const Value across = fixed(0, width, weight_bits);
@@ -135,13 +134,16 @@ bool can_filter_interior(const Routine& routine, const SamplePoint& point, const
 
 PackedColor filter_interior(const Routine& routine, const SamplePoint& point, const LevelOfDetail& lod, Block at_edge) {
     const QuadLevels levels = find_levels(routine, lod.level);
-    const PackedColor color = filter_places(routine, find_places(routine, point, levels, 0), at_edge);
+    const Places places = find_places(routine, point, levels, 0);
     if (lod.next_weight.empty()) {
-        return color;
+        return filter_places(routine, places, at_edge);
     }
+    // This is work for the processor while it waits for the first level's texels.
+    const Places next_places = find_places(routine, point, levels, 1);
+    const PackedColor color = filter_places(routine, places, at_edge);
     const std::array result = {Variable(color[0]), Variable(color[1])};
     routine.builder().if_then(any(lod.next_weight > 0), [&] {
-        const PackedColor next = filter_places(routine, find_places(routine, point, levels, 1), at_edge);
+        const PackedColor next = filter_places(routine, next_places, at_edge);
         const PackedColor blended = blend_colors(color, next, broadcast(spread_over_quads(lod.next_weight)));
         result[0].set(blended[0]);
         result[1].set(blended[1]);
