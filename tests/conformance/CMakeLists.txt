@@ -6,6 +6,7 @@ find_package(PNG REQUIRED)
 
 add_executable(polygfx-conformance
     runner/channel.cpp
+    runner/known_faults.cpp
     runner/main.cpp
     runner/options.cpp
     runner/report.cpp
@@ -59,3 +60,24 @@ target_compile_definitions(polygfx-conformance PRIVATE BOOST_TEST_DYN_LINK)
 # Nothing here is timed, and optimising it would take longer than running it.
 target_compile_options(polygfx-conformance PRIVATE -O0)
 install(TARGETS polygfx-conformance)
+
+if(NOT POLYGFX_BUILD_TESTS)
+    return()
+endif()
+
+set(test_environment "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+
+# polygfx_add_conformance(NAME BACKEND [ARGUMENTS...]): CTest runs the suite as conformance-NAME, if that backend is built.
+function(polygfx_add_conformance name backend)
+    string(REGEX REPLACE ":.*" "" plugin "${backend}")
+    if(TARGET polygfx-backend-${plugin})
+        add_test(NAME conformance-${name} COMMAND polygfx-conformance --backend ${backend} --pictures failures-${name} ${ARGN})
+        set_tests_properties(conformance-${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "${test_environment}")
+    endif()
+endfunction()
+
+polygfx_add_conformance(software software --no-skips)
+polygfx_add_conformance(vulkan vulkan)
+polygfx_add_conformance(vulkan-staged vulkan:memory=staged)
+
+add_subdirectory(self)

@@ -170,8 +170,9 @@ CASE(fragment, helpers_know_that_they_are, draws) {
     Canvas canvas(test, floats);
     canvas.paint(canvas.pipeline({.fragment = fragment(
                                       "result = vec4(gl_HelperInvocation, dFdx(float(gl_HelperInvocation)), 0, 1);")}),
-                 {{5, -50}, {5, 50}, {-50, 0}});
-    canvas.expect([](int x, int) { return x < 5 ? Texel{0, x == 4, 0, 1} : blank; });
+                 {{5, 0}, {5, 16}, {1, 8}});
+    // In these rows, column 4 is covered and shares its quads with helpers.
+    canvas.expect([](int x, int y) { return x == 4 && y >= 4 && y < 12 ? Texel{0, 1, 0, 1} : Texel{0, any, 0, any}; });
 }
 
 constexpr Named<const char*> depth_promises[] = {{"plain", ""},

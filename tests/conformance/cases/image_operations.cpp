@@ -93,23 +93,33 @@ TABLE(image, fetch, flat_shapes, draws) {
           });
 }
 
-TABLE(image, size, shapes, draws) {
-    test.require(row.features);
-    const TextureModel model(test, row.desc);
-    const size_t count = std::strlen(row.swizzle) - (is_cube(row) ? 1 : 0);
+void check_sizes(Test& test, const Shape& shape, const Inputs& levels) {
+    const TextureModel model(test, shape.desc);
+    const size_t count = std::strlen(shape.swizzle) - (is_cube(shape) ? 1 : 0);
     const char* padding[] = {"", "0, 0, ", "0, ", ""};
     check(test,
-          {declare(text("sampler", row.type)),
+          {declare(text("sampler", shape.type)),
            text("return vec4(textureSize(source, int(a.x)), ", padding[count], "textureQueryLevels(source));")},
-          model, {}, {{0}, {1}, {2}}, [&](const Input& input) {
+          model, {}, levels, [&](const Input& input) {
               Texel size{0, 0, 0, 3};
               for (size_t axis = 0; axis < count; ++axis) {
-                  const bool is_layers = axis + 1 == count && std::string_view(row.type).ends_with("Array");
-                  size[axis] = is_layers ? model.desc.layers / (is_cube(row) ? 6.0 : 1.0)
+                  const bool is_layers = axis + 1 == count && std::string_view(shape.type).ends_with("Array");
+                  size[axis] = is_layers ? model.desc.layers / (is_cube(shape) ? 6.0 : 1.0)
                                          : model.size(static_cast<int>(axis), static_cast<int>(input.a[0]));
               }
               return size;
           });
+}
+
+TABLE(image, size, shapes, draws) {
+    test.require(row.features);
+    for (const int level : {0, 1, 2}) {
+        check_sizes(test, row, {{level}});
+    }
+}
+
+CASE(image, size_takes_a_level_for_each_invocation, draws) {
+    check_sizes(test, shapes[3], {{0}, {1}, {2}});
 }
 
 TABLE(image, sample_in_stage, probe_stages, no_features) {

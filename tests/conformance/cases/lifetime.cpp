@@ -19,6 +19,7 @@ void draw_with_passing_objects(const pgfx::Device& device, const pgfx::RenderPip
     encoder.set_bind_group(
         0, device.create_bind_group(pipeline.layout(), {{.texture = device.create_texture({.width = 1, .data = &word}),
                                                          .sampler = device.create_sampler()}}));
+    encoder.draw(3);
     pgfx::Frame frame = device.begin_frame();
     pgfx::RenderPass pass = frame.begin_render_pass({.colors = {{.texture = target, .load = PGFX_LOAD_KEEP}}});
     pass.set_scissor({column, 0, 1, 1});
@@ -48,6 +49,18 @@ TABLE(lifetime, objects_are_dropped_once_recorded, frame_counts, draws) {
     device.wait_idle();
     test.expect_words(target.read<uint32_t>(), words, "what each frame drew");
     test.expect_silence(device);
+}
+
+CASE(lifetime, a_buffer_outlives_the_frame_that_reads_it, no_features) {
+    const Words words = Random().words(1000);
+    const pgfx::Buffer copy = test.device.create_buffer({.size = 4000});
+    pgfx::Buffer source = test.buffer(0, words);
+    test.frame([&](pgfx::Frame& frame) {
+        frame.copy_buffer({.source = source, .destination = copy});
+        source.reset();
+    });
+    test.device.wait_idle();
+    test.expect_words(copy.read<uint32_t>(), words, "the copy");
 }
 
 CASE(lifetime, an_object_is_dropped_with_a_write_pending, no_features) {
@@ -115,19 +128,9 @@ CASE(lifetime, a_forked_child_is_refused_the_device_and_opens_its_own, no_featur
     use_briefly(test.device);
 }
 
+// A fork would not do: the driver's exit handlers would wait for the parent's threads.
 CASE(lifetime, a_process_exits_with_a_device_open, no_features) {
-    expect_success(
-        test,
-        [&] {
-            const pgfx::Device device = test.open_device({.log_level = PGFX_LOG_ERROR});
-            use_briefly(device);
-            const pgfx::Buffer buffer = device.create_buffer({.size = 1 << 24});
-            pgfx::Frame frame = device.begin_frame();
-            frame.fill_buffer(buffer, 1);
-            frame.end();
-            std::exit(0);
-        },
-        "the exit is clean");
+    expect_success(test, [&] { restart_with({"--backend", test.backend, "--exit-while-busy"}); }, "the exit is clean");
 }
 
 // These run without the driver's validation, which keeps records of its own and is many times slower.
@@ -202,4 +205,16 @@ CASE(endurance, a_device_is_opened_and_closed_200_times, no_features) {
 }
 
 } // namespace
+
+void exit_while_busy(const std::string& backend) {
+    const pgfx::Device device =
+        pgfx::Device::open({.backend = backend.empty() ? nullptr : backend.c_str(), .log_level = PGFX_LOG_ERROR});
+    use_briefly(device);
+    const pgfx::Buffer buffer = device.create_buffer({.size = 1 << 24});
+    pgfx::Frame frame = device.begin_frame();
+    frame.fill_buffer(buffer, 1);
+    frame.end();
+    std::exit(0);
+}
+
 } // namespace conformance

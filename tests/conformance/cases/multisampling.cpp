@@ -225,10 +225,10 @@ constexpr Shading shadings[] = {
      [](const Triangle& triangle, int x, int y, int) { return triangle.color(x + 0.75, y + 0.0625); }},
 };
 
-TABLE(multisample, shading, shadings, draws | PGFX_FEATURE_SAMPLE_SHADING) {
+void check_shading(Test& test, const Shading& row, double middle_w) {
     Canvas canvas(test, four_floats);
     Points points = slanted;
-    points[1].w = 2;
+    points[1].w = middle_w;
     canvas.paint(canvas.pipeline({.fragment = text("layout(location = 0) ", row.qualifier, " in vec4 color;",
                                                    "layout(location = 0) out vec4 result; void main() { result = ",
                                                    row.value, "; }")}),
@@ -241,6 +241,16 @@ TABLE(multisample, shading, shadings, draws | PGFX_FEATURE_SAMPLE_SHADING) {
                                   : blank;
                    },
                    {.absolute = 1e-5});
+}
+
+TABLE(multisample, shading, shadings, draws | PGFX_FEATURE_SAMPLE_SHADING) {
+    check_shading(test, row, 1);
+}
+
+CASE(multisample, interpolation_at_a_sample_has_its_perspective, draws | PGFX_FEATURE_SAMPLE_SHADING) {
+    for (const size_t row : {0, 4, 5}) {
+        check_shading(test, shadings[row], 2);
+    }
 }
 
 CASE(multisample, points_and_lines_cover_samples, draws) {

@@ -44,7 +44,8 @@ TABLE(query, counts_the_samples_that_pass_every_test, sample_counts, counts_samp
         canvas.draw(pass, rectangle({0, 0, 1, 1}, white, 0.45));
         count(3, holes, canvas.everything(white, 0.4));
         count(4, stencilled, canvas.everything(white, 0.3));
-        count(5, plain, {});
+        pass.begin_query(set, 5);
+        pass.end_query();
         pass.set_scissor({0, 0, 7, 5});
         count(7, plain, canvas.everything(white, 0.2) + canvas.everything(white, 0.1));
     });

@@ -83,23 +83,24 @@ CASE(sampler, mipmaps_of_odd_sizes, draws) {
 }
 
 TABLE(sampler, compare, compares, draws) {
-    test.require(PGFX_FORMAT_D32_FLOAT, PGFX_CAN_FILTER);
+    test.require(PGFX_FORMAT_D32_FLOAT, PGFX_CAN_SAMPLE);
     const TextureModel model(test, {.width = 4, .height = 4, .format = PGFX_FORMAT_D32_FLOAT});
-    // Each reference equals one of the texels. At a texel's centre, any way of filtering the results gives that one's.
+    // Each reference equals one of the texels.
     const Inputs inputs = make_inputs(256, [&](int index) {
         return Input{{(index % 4 + 0.5) / 4, (index / 4 % 4 + 0.5) / 4, model.fetch(index / 16 % 4, index / 64)[0]}};
     });
     expect_results(
         test, {"layout(binding = 0) uniform sampler2DShadow source;", "return vec4(textureLod(source, a.xyz, 0.0));"},
         {{.texture = model.texture,
-          .sampler = test.device.create_sampler({.min_filter = near, .mag_filter = near, .compare = row.value})}},
+          .sampler = test.device.create_sampler(
+              {.min_filter = near, .mag_filter = near, .mip_filter = near, .compare = row.value})}},
         inputs, [&](const Input& input) {
             return passes(row.value, input.a[2], model.sample(nearest, input.a)[0]) ? white : blank;
         });
 }
 
 CASE(sampler, a_linear_comparison_filters_the_results, draws) {
-    test.require(PGFX_FORMAT_D16_UNORM, PGFX_CAN_FILTER);
+    test.require(PGFX_FORMAT_D16_UNORM, PGFX_CAN_SAMPLE); // Comparisons filter whatever the format.
     const TextureModel model(test, {.width = 4, .height = 4, .format = PGFX_FORMAT_D16_UNORM});
     const pgfx_sampler_desc sampler{
         .address_u = PGFX_ADDRESS_BORDER, .border = PGFX_BORDER_WHITE, .compare = PGFX_COMPARE_LESS_EQUAL};
@@ -204,8 +205,9 @@ CASE(sampler, anisotropy_keeps_a_finer_level, draws | PGFX_FEATURE_ANISOTROPY) {
     Canvas canvas(test, {.width = 4, .height = 4, .format = PGFX_FORMAT_R32_FLOAT});
     for (const uint32_t anisotropy : {2U, test.device.limits().anisotropy}) {
         show_lod(test, canvas, {"", "texture(source, p * vec2(32, 2))"}, {.anisotropy = anisotropy});
-        // The scheme is the device's own, so the level is known only roughly.
-        canvas.expect_all(5 - std::log2(anisotropy), {.absolute = 0.5}, text("the level at anisotropy ", anisotropy));
+        // The scheme is the device's own. Its level lies between the short side's, 1, and one less than the long
+        // side's.
+        canvas.expect_all(2.5, {.absolute = 1.5 + 1 / 8.0}, text("the level at anisotropy ", anisotropy));
     }
 }
 

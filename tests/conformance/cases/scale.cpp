@@ -38,7 +38,7 @@ TABLE(scale, a_mesh_that_overhangs_the_target_is_watertight, sample_counts, draw
     canvas.expect_all(white * 0.4);
 }
 
-constexpr Named<uint32_t> batchings[] = {{"one_draw", 30000}, {"draws_of_100", 100}, {"draws_of_3", 3}};
+constexpr Named<uint32_t> batchings[] = {{"one_draw", 30000}, {"draws_of_100", 100}, {"draws_of_5", 5}};
 
 // Each triangle covers 0.6 of what lies below, so a swap of two that overlap shows.
 TABLE(scale, blending_keeps_the_order_of_triangles, batchings, draws) {
@@ -121,24 +121,40 @@ TABLE(scale, the_last_to_reach_a_pixel_stays, parades, draws) {
     expect_last_items(canvas);
 }
 
-CASE(scale, patches_keep_their_order_and_numbers, draws | PGFX_FEATURE_TESSELLATION) {
+// Each patch is an item, whose number the evaluation shader takes from `item`.
+void draw_patches(Test& test, const char* item) {
     Canvas canvas(test, {.width = width, .height = height, .format = PGFX_FORMAT_R32_UINT});
+    const char* control = R"(
+        layout(vertices = 1) out;
+        layout(location = 0) in int index[];
+        layout(location = 0) patch out int number;
+        void main() {
+            number = index[1] / 2;
+            float level = number % 5000 == 0 ? 40.0 : 1.0;
+            gl_TessLevelOuter = float[](level, level, level, level);
+            gl_TessLevelInner = float[](level, level);
+        })";
+    const std::string evaluation = text(R"(
+        layout(quads) in;
+        layout(location = 0) patch in int number;
+        layout(location = 0) flat out int item;
+        void main() {)",
+                                        place_item(item, "gl_TessCoord.xy"), "}");
+    const Shaders shaders{"layout(location = 0) out int index; void main() { index = gl_VertexIndex; }", control,
+                          evaluation, show_item};
     canvas.render([&](pgfx::RenderPass& pass) {
-        pass.set_pipeline(
-            canvas.pipeline({"void main() {}", R"(
-            layout(vertices = 1) out;
-            void main() {
-                float level = gl_PrimitiveID % 5000 == 0 ? 40.0 : 1.0;
-                gl_TessLevelOuter = float[](level, level, level, level);
-                gl_TessLevelInner = float[](level, level);
-            })",
-                             text("layout(quads) in; layout(location = 0) flat out int item; void main() {",
-                                  place_item("gl_PrimitiveID", "gl_TessCoord.xy"), "}"),
-                             show_item},
-                            {.primitive = {.patch_control_points = 2}}));
+        pass.set_pipeline(canvas.pipeline(shaders, {.primitive = {.patch_control_points = 2}}));
         pass.draw(2 * items);
     });
     expect_last_items(canvas);
+}
+
+CASE(scale, patches_keep_their_order, draws | PGFX_FEATURE_TESSELLATION) {
+    draw_patches(test, "number");
+}
+
+CASE(scale, patches_are_numbered_through_a_long_draw, draws | PGFX_FEATURE_TESSELLATION) {
+    draw_patches(test, "gl_PrimitiveID");
 }
 
 CASE(scale, a_long_indexed_strip_restarts_anywhere, draws) {

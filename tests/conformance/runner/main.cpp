@@ -7,6 +7,9 @@ namespace conformance {
 namespace {
 
 int run(const Options& options) {
+    if (options.exit_while_busy) {
+        exit_while_busy(options.backend);
+    }
     const std::vector<const Case*> cases = select_cases(options);
     if (options.list) {
         std::vector<std::string> names(cases.size());

@@ -37,13 +37,14 @@ std::optional<int> parse_options(int count, char** arguments, Options& options) 
     app.add_option("--exclude", options.excluded, "Leave out such cases")->type_name("PATTERN,...")->delimiter(',');
     app.add_flag("--list", options.list, "Name the cases instead of running them");
     app.add_flag("--json", options.json, "Report in JSON");
-    app.add_option("--pictures", options.pictures, "Where the pictures of failures go")
+    app.add_option("--pictures", options.pictures, "Where the pictures of failures go; empty for none")
         ->type_name("FOLDER")
         ->capture_default_str();
     app.add_option("--timeout", options.timeout_seconds, "Seconds after which a case counts as hung")
         ->check(CLI::Range(1, 86400))
         ->capture_default_str();
     app.add_flag("--no-skips", options.no_skips, "Fail a case that needs what the backend does not claim");
+    app.add_flag("--exit-while-busy", options.exit_while_busy)->group("");
     try {
         app.parse(count, arguments);
     } catch (const CLI::ParseError& error) {

@@ -16,6 +16,7 @@ struct Options {
     bool list = false;
     bool json = false;
     bool no_skips = false;
+    bool exit_while_busy = false; // For the case that needs a fresh process.
 };
 
 // Gives the exit status if there is nothing more to do: after --help, or wrong usage.

@@ -13,7 +13,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr const char* status_names[] = {"passed", "failed", "skipped"};
+constexpr const char* status_names[] = {"passed", "failed", "skipped", "known_fault"};
 
 void print(const Json& json) {
     std::puts(json.dump(2, ' ', false, Json::error_handler_t::replace).c_str());
@@ -36,8 +36,9 @@ void print_result(const Result& result) {
         return;
     }
     show_progress("");
-    if (result.status == Status::skipped) {
-        std::printf("skipped %s: %s\n", result.name.c_str(), result.messages.front().c_str());
+    if (result.status != Status::failed) {
+        std::printf("%s %s: %s\n", result.status == Status::skipped ? "skipped" : "KNOWN  ", result.name.c_str(),
+                    result.messages.front().c_str());
     } else {
         std::printf("FAILED  %s\n", result.name.c_str());
         for (const std::string& message : result.messages) {
@@ -51,9 +52,9 @@ void print_result(const Result& result) {
 }
 
 void print_summary(const Report& report) {
-    std::printf("%s (%s): %zu passed, %zu failed, %zu skipped\n", report.backend.c_str(),
+    std::printf("%s (%s): %zu passed, %zu failed, %zu skipped, %zu known driver faults\n", report.backend.c_str(),
                 printable(report.adapter).c_str(), report.count(Status::passed), report.count(Status::failed),
-                report.count(Status::skipped));
+                report.count(Status::skipped), report.count(Status::known_fault));
 }
 
 void print_json(const Report& report) {
@@ -70,6 +71,7 @@ void print_json(const Report& report) {
            {"passed", report.count(Status::passed)},
            {"failed", report.count(Status::failed)},
            {"skipped", report.count(Status::skipped)},
+           {"known_faults", report.count(Status::known_fault)},
            {"cases", cases}});
 }
 

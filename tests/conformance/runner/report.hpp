@@ -7,12 +7,12 @@
 
 namespace conformance {
 
-enum class Status { passed, failed, skipped };
+enum class Status { passed, failed, skipped, known_fault };
 
 struct Result {
     std::string name;
     Status status = Status::passed;
-    std::vector<std::string> messages; // What went wrong, or the reason for a skip.
+    std::vector<std::string> messages; // The reason for a skip or a known fault, then what went wrong.
     std::vector<std::string> pictures;
     double seconds = 0;
 };

@@ -1,6 +1,7 @@
 #include "runner/supervisor.hpp"
 
 #include "runner/channel.hpp"
+#include "runner/known_faults.hpp"
 #include "runner/worker.hpp"
 #include "support/process.hpp"
 
@@ -44,7 +45,7 @@ public:
         report.adapter = message.text.substr(report.backend.size() + 1);
     }
 
-    Result follow_case(const std::string& name) {
+    Result follow_case(const std::string& name, const char* known_fault) {
         const Clock::time_point start = Clock::now();
         Result result{.name = name};
         for (bool running = true; running;) {
@@ -59,6 +60,9 @@ public:
             } else if (message.event != Event::case_ended) {
                 result.status = Status::failed;
                 result.messages.push_back(running ? message.text : explain(message.event));
+            } else if (result.status == Status::failed && known_fault != nullptr) { // It excuses no crash or hang.
+                result.status = Status::known_fault;
+                result.messages.insert(result.messages.begin(), known_fault);
             }
         }
         result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
@@ -100,8 +104,9 @@ Report supervise(const Options& options, std::span<const Case* const> cases) {
         if (!worker) {
             worker.emplace(options, cases.subspan(index)).wait_until_open(report);
         }
-        Result& result = report.results.emplace_back(worker->follow_case(cases[index]->name));
-        if (result.status == Status::failed) {
+        const std::string& name = cases[index]->name;
+        Result& result = report.results.emplace_back(worker->follow_case(name, known_fault(name, report.adapter)));
+        if (result.status == Status::failed || result.status == Status::known_fault) {
             worker.reset();
         } else if (index + 1 == cases.size()) {
             worker->follow_exit(result);

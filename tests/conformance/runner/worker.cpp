@@ -1,6 +1,7 @@
 #include "runner/worker.hpp"
 
 #include "runner/channel.hpp"
+#include "runner/known_faults.hpp"
 
 #include <boost/test/unit_test.hpp>
 
@@ -21,7 +22,8 @@ public:
         try {
             test_.emplace(options_.backend, *this);
             const pgfx_device_info info = test_->device.info();
-            send(pipe_, {Event::opened, text(info.backend, "\n", info.adapter.name)});
+            adapter_ = text(info.adapter.name, ", ", info.adapter.driver);
+            send(pipe_, {Event::opened, text(info.backend, "\n", adapter_)});
         } catch (const std::exception& error) {
             send(pipe_, {Event::cannot_run, error.what()});
             _exit(1);
@@ -49,7 +51,7 @@ public:
     }
 
     std::string picture_path(const char* kind) override {
-        if (pictures_ == most_pictures) {
+        if (options_.pictures.empty() || pictures_ == most_pictures || is_known_fault()) {
             return "";
         }
         ++pictures_;
@@ -65,6 +67,8 @@ public:
 private:
     static constexpr int most_failures = 8; // Later ones seldom say anything new.
     static constexpr int most_pictures = 3; // Those of the first wrong image.
+
+    [[nodiscard]] bool is_known_fault() const { return known_fault(running_->name, adapter_) != nullptr; }
 
     void attempt(FunctionRef<void()> step) {
         try {
@@ -85,6 +89,7 @@ private:
     const Options& options_;
     int pipe_;
     std::optional<Test> test_;
+    std::string adapter_;
     const Case* running_ = nullptr;
     int failures_ = 0;
     int pictures_ = 0;

@@ -25,6 +25,9 @@ struct Case {
 // Every declared case, in no particular order.
 std::vector<Case>& all_cases();
 
+// Ends the process with a device open and a frame in flight. A case starts this program again to have that done.
+[[noreturn]] void exit_while_busy(const std::string& backend);
+
 inline constexpr pgfx_features no_features = 0;
 inline constexpr pgfx_features draws = PGFX_FEATURE_DRAW;
 inline constexpr pgfx_features computes = PGFX_FEATURE_COMPUTE | PGFX_FEATURE_STORAGE_BUFFERS;

@@ -70,6 +70,16 @@ std::string ChildProcess::wait() {
     return WEXITSTATUS(status) == 0 ? "" : text("the process exited with status ", WEXITSTATUS(status));
 }
 
+void restart_with(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), "/proc/self/exe");
+    std::vector<char*> pointers(arguments.size() + 1);
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        pointers[index] = arguments[index].data();
+    }
+    execv(arguments[0].c_str(), pointers.data());
+    throw std::system_error(errno, std::generic_category(), "cannot start the program again");
+}
+
 double resident_mebibytes() {
     malloc_trim(0); // Freed memory that the allocator keeps is nobody's leak.
     std::ifstream counts("/proc/self/statm");

@@ -21,6 +21,9 @@ private:
     int id_;
 };
 
+// Replaces this process with a fresh run of the same program.
+[[noreturn]] void restart_with(std::vector<std::string> arguments);
+
 // This process's use of each, now.
 double resident_mebibytes();
 int thread_count();

@@ -1,0 +1,36 @@
+#include "runner/known_faults.hpp"
+
+namespace conformance {
+namespace {
+
+struct KnownFault {
+    std::string_view case_name;
+    std::string_view renderer; // Part of the adapter's description, as is the next.
+    std::string_view version;
+    const char* reason;
+};
+
+// A fault belongs here only if it is the driver's, no backend can reasonably work around it, and its case checks
+// nothing else.
+constexpr KnownFault known_faults[] = {
+    {"image/size_takes_a_level_for_each_invocation", "llvmpipe", "Mesa 22.",
+     "llvmpipe gives every lane the size of the first lane's level"},
+    {"multisample/interpolation_at_a_sample_has_its_perspective", "llvmpipe", "Mesa 22.",
+     "llvmpipe divides by the w of the pixel's centre"},
+    {"scale/patches_are_numbered_through_a_long_draw", "llvmpipe", "Mesa 22.",
+     "llvmpipe splits a long draw and numbers each part's patches from 0"},
+};
+
+} // namespace
+
+const char* known_fault(std::string_view case_name, std::string_view adapter) {
+    for (const KnownFault& fault : known_faults) {
+        if (fault.case_name == case_name && adapter.find(fault.renderer) != std::string_view::npos &&
+            adapter.find(fault.version) != std::string_view::npos) {
+            return fault.reason;
+        }
+    }
+    return nullptr;
+}
+
+} // namespace conformance
