@@ -1,0 +1,23 @@
+add_library(polygfx-test-rig STATIC rig.cpp)
+target_link_libraries(polygfx-test-rig PUBLIC polygfx::polygfx polygfx-mock-control polygfx-test-main)
+target_compile_options(polygfx-test-rig PRIVATE -O0)
+polygfx_embed_shaders(polygfx-test-rig shaders/plain.vert shaders/mesh.vert shaders/plain.frag shaders/rgb.frag
+                      shaders/varying.frag shaders/textured.frag shaders/shadow.frag shaders/copy.comp
+                      shaders/double.comp shaders/patch.tesc shaders/patch.tese shaders/integer.frag)
+
+set(frontend "${PROJECT_SOURCE_DIR}/frontend/src")
+polygfx_add_test(frontend
+    SOURCES allocations.cpp commands.cpp devices.cpp error_cases.cpp error_cases_frames.cpp error_cases_objects.cpp
+            lifetimes.cpp memory_backend.cpp zeroing.cpp
+    LIBRARIES polygfx-test-rig)
+target_include_directories(test-frontend PRIVATE "${frontend}")
+target_compile_definitions(test-frontend PRIVATE "POLYGFX_ERROR_PAGE=\"${PROJECT_SOURCE_DIR}/docs/errors.md\"")
+
+# The handle table is also tested from inside, where a slot's generations can be spent in a moment.
+find_package(fmt REQUIRED)
+polygfx_add_test(handles
+    SOURCES handles.cpp "${frontend}/core/object_table.cpp" "${frontend}/core/errors.cpp" "${frontend}/core/text.cpp"
+    LIBRARIES polygfx::backend-abi fmt::fmt)
+target_include_directories(test-handles PRIVATE "${frontend}" "${PROJECT_SOURCE_DIR}/frontend/include")
+
+polygfx_add_test(threads SOURCES threads.cpp LIBRARIES polygfx-test-rig)

@@ -1,0 +1,9 @@
+#version 450
+
+layout(binding = 0) uniform texture2D depths;
+layout(binding = 1) uniform samplerShadow comparison;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = vec4(texture(sampler2DShadow(depths, comparison), gl_FragCoord.xyz));
+}
