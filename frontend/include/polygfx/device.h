@@ -70,6 +70,8 @@ typedef struct pgfx_device_desc {
     pgfx_log_callback log_callback;  /* Default: lines on standard error. */
     void* log_user;
     const char* application;
+    pgfx_bool no_recovery_copies; /* Keep no copy of uploads, even while a next backend waits. See switching.h. */
+    uint32_t reserved;
 } pgfx_device_desc;
 
 /* Refuses an unknown backend, naming those found and the folders searched, and an unknown option, naming the known. */
@@ -78,7 +80,8 @@ static inline pgfx_result pgfx_open_device(const pgfx_device_desc* desc, pgfx_de
     return pgfx_open_device_sized(desc, sizeof *desc, device);
 }
 
-/* Cancels the open frame, waits for the rest, releases every object and logs those that the program had left. */
+/* Cancels the open frame, waits for the rest, releases every object and logs those that the program had left. No
+ * other thread may be recording a pass or bundle of the device. On an owner, it drops that owner alone. */
 PGFX_EXPORT pgfx_result pgfx_close_device(pgfx_device device);
 
 typedef struct pgfx_device_info {
@@ -86,6 +89,8 @@ typedef struct pgfx_device_info {
     pgfx_adapter_info adapter;
     uint32_t frames_in_flight;
     pgfx_bool lost;
+    pgfx_bool forced;   /* The backend string names one backend, so nothing ever takes its place unasked. */
+    pgfx_bool degraded; /* A loss has moved the device to a later entry of its list. */
 } pgfx_device_info;
 
 PGFX_EXPORT pgfx_result pgfx_get_device_info_sized(pgfx_device device, pgfx_device_info* info, size_t info_size);
@@ -102,7 +107,8 @@ PGFX_EXPORT pgfx_result pgfx_take_validation_messages(pgfx_device device, pgfx_t
 /* Calls back for each of the backend's own named counters. */
 PGFX_EXPORT pgfx_result pgfx_read_counters(pgfx_device device, pgfx_counter_callback callback, void* user);
 
-/* A backend's table of vendor-specific functions, valid while the device is open. Unsupported if it has no such one. */
+/* A backend's table of vendor-specific functions, valid while the device keeps that backend. Unsupported if it has no
+ * such one. */
 PGFX_EXPORT pgfx_result pgfx_find_extension(pgfx_device device, const char* name, const void** table);
 
 #endif

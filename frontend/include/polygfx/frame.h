@@ -21,7 +21,8 @@ PGFX_EXPORT pgfx_result pgfx_begin_frame(pgfx_device device, pgfx_frame* frame);
  * group is open. */
 PGFX_EXPORT pgfx_result pgfx_end_frame(pgfx_frame frame, uint64_t* number);
 
-/* Drops the frame's passes, copies and queries, and keeps its writes and mipmaps. */
+/* Drops the frame's passes, copies and queries, and keeps its writes and mipmaps. No other thread may be
+ * recording its pass. */
 PGFX_EXPORT pgfx_result pgfx_cancel_frame(pgfx_frame frame);
 
 /* PGFX_OK once the frame is finished, or PGFX_NOT_READY after the time limit; 0 polls. Refuses a frame not yet ended.

@@ -11,5 +11,9 @@
 #include <polygfx/device.h>
 #include <polygfx/frame.h>
 #include <polygfx/objects.h>
+#include <polygfx/owners.h>
+#include <polygfx/statistics.h>
+#include <polygfx/surfaces.h>
+#include <polygfx/switching.h>
 
 #endif

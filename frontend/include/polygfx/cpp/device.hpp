@@ -14,6 +14,26 @@ struct Counter {
     uint64_t value = 0;
 };
 
+struct PassedOver {
+    std::string backend;
+    std::string reason;
+    std::string message;
+};
+
+// See pgfx_backend_change.
+struct BackendChange {
+    struct Lost {
+        uint64_t id = 0;
+        std::string name;
+    };
+
+    std::string from;
+    std::string to;
+    std::string cause;
+    bool after_loss = false;
+    std::vector<Lost> lost;
+};
+
 // Dropping a device cancels its open frame, waits for the rest, releases every object and logs those that were left.
 class Device : public Unique<pgfx_device, pgfx_close_device> {
 public:
@@ -118,6 +138,11 @@ public:
         return create<QuerySet>(pgfx_create_query_set_sized, desc);
     }
 
+    // Works on every backend that can draw. With no display, it fails at once.
+    [[nodiscard]] Surface create_surface(const pgfx_surface_desc& desc) const {
+        return create<Surface>(pgfx_create_surface_sized, desc);
+    }
+
     // A bundle is recorded once, on any thread, with or without an open frame, and runs in any pass that matches.
     [[nodiscard]] RenderBundleEncoder begin_render_bundle(const pgfx_render_bundle_desc& desc) const {
         pgfx_encoder encoder{};
@@ -145,6 +170,61 @@ public:
     // Waits for every ended frame.
     void wait_idle() const { check(pgfx_wait_idle(handle())); }
 
+    // Moves every object and its contents to another backend, between frames: all or nothing. Null reopens the last
+    // backend string.
+    void switch_backend(const char* backend) const { check(pgfx_switch_backend(handle(), backend)); }
+
+    // Hands over, and forgets, the switches and recoveries since the last call.
+    [[nodiscard]] std::vector<BackendChange> take_backend_changes() const {
+        std::vector<BackendChange> changes;
+        detail::Callback collect([&](const pgfx_backend_change* change) {
+            changes.push_back({change->from, change->to, change->cause, change->after_loss != 0, {}});
+            for (uint32_t index = 0; index < change->lost_count; ++index) {
+                changes.back().lost.push_back({change->lost[index].id, change->lost[index].name});
+            }
+        });
+        collect.finish(pgfx_take_backend_changes(handle(), &decltype(collect)::call, &collect));
+        return changes;
+    }
+
+    // The entries of its backend string that it tried or left before this one, and why.
+    [[nodiscard]] std::vector<PassedOver> passed_over() const {
+        std::vector<PassedOver> result;
+        detail::Callback collect(
+            [&](const pgfx_passed_over* entry) { result.push_back({entry->backend, entry->reason, entry->message}); });
+        collect.finish(pgfx_list_passed_over(handle(), &decltype(collect)::call, &collect));
+        return result;
+    }
+
+    // A second face of this device, whose objects are its own. Dropping it destroys them all.
+    [[nodiscard]] Device create_owner(const char* label = nullptr) const {
+        pgfx_device owner{};
+        check(pgfx_create_owner(handle(), label, &owner));
+        return Device(owner);
+    }
+
+    // Lets every owner use, but not destroy, one of this owner's objects.
+    template <class Wrapper>
+    void share(const Wrapper& object) const {
+        check(pgfx_share_object(handle(), object.handle().id));
+    }
+
+    // Another owner's open frame, for recording with this owner's objects. The result can't end or cancel it.
+    [[nodiscard]] Frame join_frame(pgfx_frame frame) const {
+        pgfx_frame joined{};
+        check(pgfx_join_frame(handle(), frame, &joined));
+        return Frame(joined);
+    }
+
+    [[nodiscard]] pgfx_statistics statistics() const {
+        pgfx_statistics result{};
+        check(pgfx_get_statistics(handle(), &result));
+        return result;
+    }
+
+    // Clears the counts of events, and keeps what is live.
+    void reset_statistics() const { check(pgfx_reset_statistics(handle())); }
+
     // Hands over, and forgets, what the driver's own validation has said. The device must have asked for it.
     [[nodiscard]] std::vector<std::string> take_validation_messages() const {
         std::vector<std::string> messages;
@@ -160,7 +240,8 @@ public:
         return result;
     }
 
-    // A backend's table of vendor-specific functions, valid while the device is open; null if it has no such one.
+    // A backend's table of vendor-specific functions, valid while the device keeps that backend; null if it has no such
+    // one.
     template <class Table = void>
     [[nodiscard]] const Table* find_extension(const char* name) const {
         const void* table = nullptr;

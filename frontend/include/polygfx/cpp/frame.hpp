@@ -5,6 +5,16 @@
 
 namespace pgfx {
 
+// A window's picture for one frame. The frame owns it. It is false if the window has nothing to draw in.
+struct SurfaceTexture {
+    pgfx_texture texture{};
+    uint32_t width = 0;
+    uint32_t height = 0;
+
+    operator pgfx_texture() const noexcept { return texture; }
+    explicit operator bool() const noexcept { return texture.id != 0; }
+};
+
 // From Device::begin_frame. Each pass, dispatch and copy sees all that came before it, and nothing that came after.
 // Every function here is refused while a pass is open.
 //
@@ -12,6 +22,13 @@ namespace pgfx {
 class Frame : public Unique<pgfx_frame, pgfx_cancel_frame> {
 public:
     using Unique::Unique;
+
+    // The texture that end() will show in the window.
+    [[nodiscard]] SurfaceTexture acquire(pgfx_surface surface) {
+        SurfaceTexture result;
+        check(pgfx_acquire_surface_texture(handle(), surface, &result.texture, &result.width, &result.height));
+        return result;
+    }
 
     // There is at least one attachment, and all have the same size and number of samples.
     [[nodiscard]] RenderPass begin_render_pass(const pgfx_render_pass_desc& desc) {

@@ -113,6 +113,26 @@ private:
     }
 };
 
+// A window to draw in. See Frame::acquire.
+class Surface : public Object<pgfx_surface, pgfx_destroy_surface> {
+public:
+    using Object::Object;
+
+    // Its format, the size of its next texture, and its display's refresh rate.
+    [[nodiscard]] pgfx_surface_info info() const {
+        pgfx_surface_info result{};
+        check(pgfx_get_surface_info(device(), handle(), &result));
+        return result;
+    }
+
+    [[nodiscard]] pgfx_format format() const { return info().format; }
+
+    // Tells it the window's size in pixels; 0 x 0 while that is minimised. The same size again costs nothing.
+    void resize(uint32_t width, uint32_t height) const {
+        check(pgfx_resize_surface(device(), handle(), width, height));
+    }
+};
+
 class ShaderModule : public Object<pgfx_shader_module, pgfx_destroy_shader_module> {
 public:
     using Object::Object;
