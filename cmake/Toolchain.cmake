@@ -17,6 +17,9 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 
 # Descriptors are written with designated initialisers that leave most fields out, on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    add_compile_options(-Wno-missing-braces) # As in `.clear = {0, 0, 0, 1}`.
+endif()
 if(POLYGFX_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)
 endif()

@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(what_no_device_offers_is_refused_by_name) {
     check_verdict(assemble(compute_header, "", ""), "accepted");
     for (const std::string name : {"Float64", "Int64", "Int16", "Float16", "Int8", "Geometry", "GroupNonUniform",
                                    "VariablePointers", "InputAttachment", "MultiView", "Kernel", "Linkage"}) {
-        BOOST_TEST(verdict(assemble("OpCapability " + name + compute_header, "", "")) ==
+        BOOST_TEST(verdict(assemble(("OpCapability " + name).append(compute_header), "", "")) ==
                    "unsupported: the SPIR-V capability " + name + " is not supported");
     }
     Words unknown = assemble(compute_header, "", "");

@@ -6,6 +6,7 @@
 
 #include <charconv>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,7 +38,7 @@ public:
         }
         uint64_t number = 0;
         const char* end = value->data() + value->size();
-        const auto [stop, error] = std::from_chars(value->data(), end, number);
+        const auto [stop, error] = std::from_chars(std::to_address(value->begin()), end, number);
         if (error != std::errc{} || stop != end || number < least || number > most) {
             refuse(name, *value, "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
         }
