@@ -134,7 +134,10 @@ Node* Builder::apply(Op op, Node* a, Node* b, Node* c) {
     if (Node* simpler = simplify(op, a, b, c)) {
         return simpler;
     }
-    Node node{.op = op, .type = type, .exact = exact && (op == Op::fmul || op == Op::fdiv), .operands = {a, b, c}};
+    Node node{.op = op,
+              .type = type,
+              .exact = (exact || invariant) && op >= Op::fadd && op <= Op::fma,
+              .operands = {a, b, c}};
     std::erase(node.operands, nullptr);
     return add(std::move(node));
 }
@@ -144,7 +147,7 @@ Node* Builder::select(Node* condition, Node* if_true, Node* if_false) {
 }
 
 Node* Builder::multiply_add(Node* a, Node* b, Node* c) {
-    return exact ? apply(Op::fadd, apply(Op::fmul, a, b), c) : apply(Op::fma, a, b, c);
+    return exact || !fuses ? apply(Op::fadd, apply(Op::fmul, a, b), c) : apply(Op::fma, a, b, c);
 }
 
 Node* Builder::find_equal(const Node& node, size_t hash, Type result_type, size_t result_count) const {

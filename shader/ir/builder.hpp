@@ -23,6 +23,8 @@ public:
     bool exact = false;
     /// While set, rounding does not depend on where operands come from, so equal expressions give equal bits.
     bool invariant = false;
+    /// While clear, products and sums are kept apart, for regroup_products to join.
+    bool fuses = true;
 
     Node* constant(Type type, uint32_t bits);
     Node* integer(uint32_t value) { return constant(Type::integer, value); }

@@ -1,8 +1,6 @@
 #include "shader/ir/builder.hpp"
 #include "shader/ir/passes.hpp"
 
-#include <bit>
-
 namespace pgfx::ir {
 namespace {
 
@@ -155,57 +153,11 @@ private:
     std::vector<const Node*> pending_;
 };
 
-Node* append_node(Shader& shader, Node&& node) {
-    node.id = static_cast<uint32_t>(shader.nodes.size());
-    return &shader.nodes.emplace_back(std::move(node));
-}
-
-void share_reciprocals(Shader& shader, Block& block, Node* one) {
-    const auto divides = [](const Node* node) { return node->op == Op::fdiv && !node->exact; };
-    std::unordered_map<const Node*, uint32_t> uses;
-    for (const Node* node : block.nodes) {
-        if (divides(node)) {
-            ++uses[node->operands[1]];
-        }
-    }
-    std::unordered_map<const Node*, Node*> reciprocals;
-    std::vector<Node*> nodes;
-    for (Node* node : block.nodes) {
-        if (divides(node) && uses[node->operands[1]] > 1 && !is_constant(node->operands[1])) {
-            Node* divisor = node->operands[1];
-            Node*& reciprocal = reciprocals[divisor];
-            if (reciprocal == nullptr) {
-                reciprocal = append_node(shader, {.op = Op::fdiv,
-                                                  .type = Type::real,
-                                                  .per_draw = divisor->per_draw,
-                                                  .operands = {one, divisor},
-                                                  .block = &block});
-                nodes.push_back(reciprocal);
-            }
-            node->op = Op::fmul;
-            node->operands[1] = reciprocal;
-        }
-        nodes.push_back(node);
-    }
-    block.nodes = std::move(nodes);
-}
-
 } // namespace
 
 void clean_up(Shader& shader) {
     const Forwarder forwarder(shader);
     const Sweeper sweeper(shader);
-}
-
-void share_reciprocals(Shader& shader) {
-    Node* one = append_node(shader, {.op = Op::constant,
-                                     .type = Type::real,
-                                     .per_draw = true,
-                                     .immediate = std::bit_cast<uint32_t>(1.0F),
-                                     .block = &shader.body()});
-    for (Block& block : shader.blocks) {
-        share_reciprocals(shader, block, one);
-    }
 }
 
 } // namespace pgfx::ir

@@ -8,8 +8,9 @@ namespace pgfx::ir {
 /// Replaces parameters and results that can have only one value, and drops all that no effect depends on.
 void clean_up(Shader& shader);
 
-/// Turns divisions of one block by the same value into one reciprocal and multiplications.
-void share_reciprocals(Shader& shader);
+/// A copy with fewer multiplications and divisions, and with multiply-adds fused where that saves an operation. How an
+/// expression rounds then depends on the code around it.
+Shader regroup_products(const Shader& shader);
 
 /// Recomputes the parts of the summary that follow from the code.
 void summarize(Shader& shader);

@@ -188,7 +188,7 @@ Node* Builder::simplify_real(Op op, Node* a, Node* b, Node* c) {
 
 Node* Builder::fuse(Op op, Node* a, Node* b) {
     const auto can_fuse = [&](const Node* product, const Node* other) {
-        return !invariant && product->op == Op::fmul && !product->exact && product != other &&
+        return fuses && !invariant && product->op == Op::fmul && !product->exact && product != other &&
                !is_rounding_of(other, product);
     };
     const auto signed_term = [&](Node* value) { return op == Op::fsub ? apply(Op::fneg, value) : value; };

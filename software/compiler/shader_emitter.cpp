@@ -164,7 +164,7 @@ Value Emitter::value(const ir::Node* node) {
 }
 
 WriteMask Emitter::write_mask() const {
-    if (environment_.has_helpers || shader_.summary.discards) {
+    if (shader_.summary.stage == ir::Stage::fragment) {
         return {.lanes = mask_ & alive_.get(), .may_be_empty = true};
     }
     return {.lanes = mask_, .is_full = mask_.raw() == all_lanes_.raw()};

@@ -56,8 +56,8 @@ struct ShaderEnvironment {
     const BindingMap* binding_map = nullptr;
     jit::Value bindings;       ///< const Bindings*
     jit::Value push_constants; ///< PGFX_MAX_PUSH_CONSTANT_BYTES, followed by at least 64 that may be read.
-    jit::Value active;         ///< The lanes that are real invocations: at least one. Empty: all.
-    jit::Value shared_memory;  ///< Compute shaders: the summary's shared_bytes, followed by at least 64.
+    jit::Value active; ///< The lanes that are real invocations; only a fragment shader may have none. Empty: all.
+    jit::Value shared_memory; ///< Compute shaders: the summary's shared_bytes, followed by at least 64.
 
     /// Fragment shaders that take derivatives: every lane runs, four to a quad from top left to bottom right, and those
     /// not active are helpers, which store nothing.

@@ -58,6 +58,7 @@ BOOST_AUTO_TEST_CASE(code_is_simplified_as_it_is_built) {
         {"color = vec4(a.x / a.w, a.y / a.w, a.z / a.w, 1);", Op::fdiv, 1},
         {"color = a / 3.0;", Op::fdiv, 0},
         {"color = vec4(pow(a.x, 32.0));", Op::fmul, 5},
+        {"color = vec4(a.xyz * a.w * a.w * p.x * 3.0, 1);", Op::fmul, 6},
         {"color = a * a + p;", Op::fma, 4},
         {"precise vec4 sum = a * a + p; color = sum;", Op::fma, 0},
         {"color = vec4(fract(a.x * a.y));", Op::fma, 0},

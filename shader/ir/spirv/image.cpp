@@ -41,10 +41,10 @@ constexpr std::pair<spv::Dim, Dimension> dimensions[] = {{spv::Dim1D, Dimension:
                                                          {spv::DimBuffer, Dimension::buffer}};
 
 /// These only order or describe memory accesses, and change nothing here.
-const uint32_t ignored_operands = spv::ImageOperandsMakeTexelAvailableMask |
-                                      spv::ImageOperandsMakeTexelVisibleMask | spv::ImageOperandsNonPrivateTexelMask |
-                                      spv::ImageOperandsVolatileTexelMask | spv::ImageOperandsSignExtendMask |
-                                      spv::ImageOperandsZeroExtendMask | spv::ImageOperandsNontemporalMask;
+const uint32_t ignored_operands = spv::ImageOperandsMakeTexelAvailableMask | spv::ImageOperandsMakeTexelVisibleMask |
+                                  spv::ImageOperandsNonPrivateTexelMask | spv::ImageOperandsVolatileTexelMask |
+                                  spv::ImageOperandsSignExtendMask | spv::ImageOperandsZeroExtendMask |
+                                  spv::ImageOperandsNontemporalMask;
 
 ImageAccess& image_of(Node& node) {
     return std::get<ImageAccess>(node.detail);

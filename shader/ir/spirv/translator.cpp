@@ -8,10 +8,16 @@ namespace {
 
 constexpr uint32_t max_value_words = 16384;
 
+/// A position must not depend on what else its shader computes.
+bool is_regrouped(Stage stage) {
+    return stage == Stage::fragment || stage == Stage::compute;
+}
+
 } // namespace
 
 Translator::Translator(const Module& module, const Source& source, Shader& shader, std::set<Id>& in_scratch)
     : module_(module), source_(source), shader_(shader), in_scratch_(in_scratch), builder_(shader) {
+    builder_.fuses = !is_regrouped(source.stage);
     items_.reserve(module.instructions().size());
 }
 
@@ -112,9 +118,9 @@ Shader lower(const Source& source) {
             continue;
         }
         clean_up(shader);
-        // A position must not depend on what else its shader divides.
-        if (source.stage == Stage::fragment || source.stage == Stage::compute) {
-            share_reciprocals(shader);
+        if (spirv::is_regrouped(source.stage)) {
+            shader = regroup_products(shader);
+            clean_up(shader);
         }
         summarize(shader);
         return shader;
