@@ -26,20 +26,17 @@ bool is_sampled(const Info& info) {
     return is_color(info) || info.layout == PGFX_LAYOUT_DEPTH;
 }
 
-bool is_linear_color(const Info& info) {
-    return is_color(info) && info.numeric != PGFX_NUMERIC_SRGB;
-}
-
 const auto copied = formats_where([](const Info& info) { return is_sampled(info) || info.block_side > 1; });
 const auto sampled = formats_where(is_sampled);
 const auto filterable = formats_where([](const Info& info) { return is_sampled(info) && !is_integer(info); });
 const auto colors = formats_where(is_color);
 const auto blended = formats_where([](const Info& info) { return is_color(info) && !is_integer(info); });
-const auto linear_colors = formats_where(is_linear_color);
-const auto attributes = formats_where([](const Info& info) { return is_linear_color(info) || is_vertex_only(info); });
-// SPIR-V has no image format for BGRA.
-const auto stored =
-    formats_where([](const Info& info) { return is_linear_color(info) && info.layout != PGFX_LAYOUT_BGRA; });
+
+const auto attributes = formats_where([](const Info& info) { return is_color(info) || is_vertex_only(info); });
+// SPIR-V has no image format for sRGB or BGRA; storage.cpp writes those without declaring one.
+const auto stored = formats_where([](const Info& info) {
+    return is_color(info) && info.numeric != PGFX_NUMERIC_SRGB && info.layout != PGFX_LAYOUT_BGRA;
+});
 
 pgfx_format wide_format(pgfx_format format) {
     const pgfx_format formats[] = {PGFX_FORMAT_RGBA32_FLOAT, PGFX_FORMAT_RGBA32_UINT, PGFX_FORMAT_RGBA32_SINT};
@@ -246,7 +243,7 @@ TABLE(format, storage_texel_buffer, stored, computes | PGFX_FEATURE_STORAGE_TEXT
         "the stores");
 }
 
-TABLE(format, texel_buffer, linear_colors, draws) {
+TABLE(format, texel_buffer, colors, draws) {
     test.require(row, PGFX_CAN_TEXEL_BUFFER);
     const Blob data = texels_with_extremes(row);
     const Probe probe{text("layout(binding = 0) uniform ", prefix(row), "samplerBuffer source;"),

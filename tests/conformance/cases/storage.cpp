@@ -89,7 +89,9 @@ CASE(storage, a_view_may_take_one_layer, stores_texels | PGFX_FEATURE_TEXTURE_VI
     test.expect_words(texture.read<uint32_t>(), {0, 0, 0, 7, 0, 0}, "the new texture after one store");
 }
 
-constexpr pgfx_format undeclared[] = {PGFX_FORMAT_RGBA8_UNORM, PGFX_FORMAT_RG16_FLOAT, PGFX_FORMAT_R32_FLOAT};
+constexpr pgfx_format undeclared[] = {PGFX_FORMAT_RGBA8_UNORM, PGFX_FORMAT_RG16_FLOAT, PGFX_FORMAT_R32_FLOAT,
+                                      PGFX_FORMAT_BGRA8_UNORM, PGFX_FORMAT_RGBA8_SRGB};
+constexpr std::span undeclared_and_linear(undeclared, 4);
 
 TABLE(storage, writes_without_a_declared_format, undeclared,
       stores_texels | PGFX_FEATURE_STORAGE_WRITE_WITHOUT_FORMAT) {
@@ -103,7 +105,8 @@ TABLE(storage, writes_without_a_declared_format, undeclared,
     test.expect_image(read_image(texture), [](int x, int) { return Texel{1, 2, 3, 4} * (x / 16.0); }, "the texture");
 }
 
-TABLE(storage, reads_without_a_declared_format, undeclared, stores_texels | PGFX_FEATURE_STORAGE_READ_WITHOUT_FORMAT) {
+TABLE(storage, reads_without_a_declared_format, undeclared_and_linear,
+      stores_texels | PGFX_FEATURE_STORAGE_READ_WITHOUT_FORMAT) {
     test.require(row, PGFX_CAN_STORE);
     const TextureModel model(test, {.width = 4, .format = row, .usage = PGFX_TEXTURE_STORAGE});
     expect_results(

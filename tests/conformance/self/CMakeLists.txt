@@ -1,4 +1,7 @@
-# Tests of the suite itself: it catches each fault of a backend that is broken on purpose, and refuses wrong usage.
+# Tests of the suite itself, and of the C++ header that it is written on.
+
+polygfx_add_test(cpp-api SOURCES cpp_api_test.cpp LIBRARIES polygfx::polygfx)
+add_dependencies(test-cpp-api polygfx-backend-mock)
 
 function(expect_usage name pattern)
     add_test(NAME conformance-${name} COMMAND polygfx-conformance ${ARGN})

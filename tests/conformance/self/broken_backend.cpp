@@ -45,42 +45,43 @@ Record& editable(const Record& record) {
 void break_command(const pgfx_command& command, std::vector<uint64_t>& kept) {
     bool keep = true;
     pgfx::sdk::visit(
-        command, Overloaded{[](const pgfx_cmd_set_viewport& set) {
-                                if (pgfx_viewport& viewport = editable(set).viewport; fault == "flipped_y") {
-                                    viewport.y += viewport.height;
-                                    viewport.height = -viewport.height;
-                                }
-                            },
-                            [&](const pgfx_cmd_set_scissor& set) {
-                                keep = fault != "ignored_scissor" || (set.scissor.x == 0 && set.scissor.y == 0);
-                            },
-                            [&](const pgfx_cmd_write_buffer&) { keep = fault != "dropped_write"; },
-                            [&](const pgfx_cmd_generate_mipmaps&) { keep = fault != "dropped_mipmaps"; },
-                            [](const pgfx_cmd_draw& draw) {
-                                editable(draw).arguments.first_instance *= fault != "ignored_first_instance" ? 1 : 0;
-                            },
-                            [](const pgfx_cmd_set_bind_group& set) {
-                                for (const uint32_t& offset : pgfx::sdk::dynamic_offsets(set)) {
-                                    editable(offset) *= fault != "ignored_dynamic_offsets" ? 1 : 0;
-                                }
-                            },
-                            [](const pgfx_cmd_begin_render_pass& pass) {
-                                if (fault == "always_clears" && pass.colors[0].texture.id != 0) {
-                                    editable(pass).colors[0].load = PGFX_LOAD_CLEAR;
-                                }
-                            },
-                            [](const pgfx_cmd_dispatch&) {
-                                if (fault == "crash") {
-                                    std::raise(SIGSEGV);
-                                }
-                                while (fault == "hang") {
-                                    pause();
-                                }
-                                if (fault == "driver_complains") {
-                                    complaints.emplace_back("a complaint about a dispatch");
-                                }
-                            },
-                            [](const auto&) {}});
+        command,
+        Overloaded{[](const pgfx_cmd_set_viewport& set) {
+                       if (pgfx_viewport& viewport = editable(set).viewport; fault == "flipped_y") {
+                           viewport.y += viewport.height;
+                           viewport.height = -viewport.height;
+                       }
+                   },
+                   [&](const pgfx_cmd_set_scissor& set) {
+                       keep = fault != "ignored_scissor" || (set.scissor.x == 0 && set.scissor.y == 0);
+                   },
+                   [&](const pgfx_cmd_write_buffer& write) { keep = fault != "dropped_write" || write.offset == 0; },
+                   [&](const pgfx_cmd_generate_mipmaps&) { keep = fault != "dropped_mipmaps"; },
+                   [](const pgfx_cmd_draw& draw) {
+                       editable(draw).arguments.first_instance *= fault != "ignored_first_instance" ? 1 : 0;
+                   },
+                   [](const pgfx_cmd_set_bind_group& set) {
+                       for (const uint32_t& offset : pgfx::sdk::dynamic_offsets(set)) {
+                           editable(offset) *= fault != "ignored_dynamic_offsets" ? 1 : 0;
+                       }
+                   },
+                   [](const pgfx_cmd_begin_render_pass& pass) {
+                       if (fault == "always_clears" && pass.colors[0].texture.id != 0) {
+                           editable(pass).colors[0].load = PGFX_LOAD_CLEAR;
+                       }
+                   },
+                   [](const pgfx_cmd_dispatch&) {
+                       if (fault == "crash") {
+                           std::raise(SIGSEGV);
+                       }
+                       while (fault == "hang") {
+                           pause();
+                       }
+                       if (fault == "driver_complains") {
+                           complaints.emplace_back("a complaint about a dispatch");
+                       }
+                   },
+                   [](const auto&) {}});
     const auto* words = reinterpret_cast<const uint64_t*>(&command);
     kept.insert(kept.end(), words, words + (keep ? command.size / 8 : 0));
 }

@@ -47,6 +47,7 @@ public:
     WritableBytes(void* data, std::size_t size) : span(static_cast<std::byte*>(data), size) {}
 
     template <PlainRange Range>
+        requires requires(Range& range) { std::as_writable_bytes(std::span{range}); }
     WritableBytes(Range&& values) : span(std::as_writable_bytes(std::span{values})) {}
 };
 
