@@ -126,7 +126,7 @@ std::vector<Column> run_image_operation(const ViewMaker& make_view, const pgfx_s
         const std::shared_ptr<const ImageView> view = make_view(library);
         const std::shared_ptr<const Sampler> sampler = library.make_sampler(sampler_desc);
         const std::array<const void*, 2> context = {view.get(), sampler.get()};
-        const std::vector<Column> results = CompiledKernel(isa, inputs.size(), kernel).run(inputs, context.data());
+        const std::vector<Column> results = CompiledKernel(isa, inputs.size(), kernel).run(inputs, &context);
         BOOST_REQUIRE(!library.failed());
         BOOST_TEST((first.empty() || results == first), isa_name(isa) << " differs from portable code");
         first = results;
