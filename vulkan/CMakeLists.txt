@@ -28,6 +28,7 @@ add_library(polygfx-vulkan STATIC
     sampler.cpp
     scopes.cpp
     spirv.cpp
+    surface.cpp
     texture.cpp
     transfers.cpp
     volk.c

@@ -85,6 +85,9 @@ void negotiate_features(const Instance& instance, Adapter& adapter) {
     PGFX_FEATURE_SOURCES(PGFX_NEGOTIATE)
 #undef PGFX_NEGOTIATE
     adapter.info.features = core_features | (listed & ~lacking);
+    if (instance.has_surfaces() && has_extension(extensions, VK_KHR_SWAPCHAIN_EXTENSION_NAME)) {
+        adapter.info.features |= PGFX_FEATURE_SURFACES;
+    }
     // It covers a fetch from a level that isn't there. Its twin for buffers promises more than we do, at a price.
     adapter.enabled.robustness.robustImageAccess2 = supported.robustness.robustImageAccess2;
 }

@@ -67,27 +67,31 @@ void Backend::create_buffer(pgfx_buffer buffer, const pgfx_buffer_desc& desc) {
 }
 
 void Backend::destroy_buffer(pgfx_buffer buffer) {
-    retire(objects_.buffers, buffer);
+    Buffer& object = objects_.buffers[buffer];
+    retire(object.last_use, object.memory.size(), object);
+    objects_.buffers.erase(buffer);
 }
 
 void Backend::create_texture(pgfx_texture texture, const pgfx_texture_desc& desc) {
     release_retired();
-    objects_.textures.emplace(texture, device_, allocator_, desc);
+    objects_.textures.emplace(texture, std::make_shared<Texture>(device_, allocator_, desc));
 }
 
 void Backend::destroy_texture(pgfx_texture texture) {
-    retire(objects_.textures, texture);
+    std::shared_ptr<Texture>& object = objects_.textures[texture];
+    if (object->owned != VK_NULL_HANDLE) {
+        retire(object->last_use, object->memory.size(), object);
+    }
+    objects_.textures.erase(texture);
 }
 
-template <class Table, class Handle>
-void Backend::retire(Table& table, Handle handle) {
-    auto& resource = table[handle];
-    if (resource.last_use > queue_.known_finished()) {
-        const uint64_t bytes = resource.memory.size();
-        retired_.push_back({resource.last_use, bytes, std::move(resource)});
+// Takes the resource if the queue still needs it.
+template <class Resource>
+void Backend::retire(uint64_t last_use, uint64_t bytes, Resource& resource) {
+    if (last_use > queue_.known_finished()) {
+        retired_.push_back({last_use, bytes, std::move(resource)});
         retired_bytes_ += bytes;
     }
-    table.erase(handle);
 }
 
 // Waits if much is held, since a program may make and destroy resources without ever ending a frame.
@@ -113,17 +117,17 @@ void Backend::read_buffer(pgfx_buffer buffer, uint64_t offset, std::span<std::by
 
 void Backend::write_texture(pgfx_texture texture, const pgfx_texture_region& region, const pgfx_data_layout& layout,
                             std::span<const std::byte> bytes) {
-    transfers_.write(objects_.textures[texture], region, layout, bytes.data());
+    transfers_.write(*objects_.textures[texture], region, layout, bytes.data());
 }
 
 void Backend::read_texture(pgfx_texture texture, const pgfx_texture_region& region, const pgfx_data_layout& layout,
                            std::span<std::byte> bytes) {
-    transfers_.read(objects_.textures[texture], region, layout, bytes.data());
+    transfers_.read(*objects_.textures[texture], region, layout, bytes.data());
 }
 
 void Backend::generate_mipmaps(pgfx_texture texture) {
     transfers_.pace(0);
-    mipmaps_.generate(objects_.textures[texture]);
+    mipmaps_.generate(*objects_.textures[texture]);
 }
 
 void Backend::begin_frame(uint64_t frame) {
@@ -133,7 +137,14 @@ void Backend::begin_frame(uint64_t frame) {
 
 void Backend::end_frame(uint64_t frame, const pgfx_command_list& list) {
     record_frame({device_, objects_, queue_, scopes_, transfers_, mipmaps_, workarounds_}, list);
+    for (Surface* surface : acquired_surfaces_) {
+        surface->release();
+    }
     frame_serials_[frame % frame_serials_.size()] = queue_.submit();
+    for (Surface* surface : acquired_surfaces_) {
+        surface->present();
+    }
+    acquired_surfaces_.clear();
 }
 
 bool Backend::wait_frame(uint64_t frame, uint64_t timeout_ns) {
@@ -168,6 +179,20 @@ void Backend::create_compute_pipeline(pgfx_compute_pipeline pipeline, const pgfx
 
 void Backend::create_query_set(pgfx_query_set set, const pgfx_query_set_desc& desc) {
     objects_.query_sets.emplace(set, make_query_pool(device_, desc));
+}
+
+void Backend::create_surface(pgfx_surface surface, const pgfx_surface_desc& desc) {
+    surfaces_.emplace(surface, device_, queue_, scopes_, desc);
+}
+
+std::optional<sdk::Extent> Backend::acquire_surface_texture(pgfx_surface surface, pgfx_texture texture) {
+    const std::shared_ptr<Texture> image = surfaces_[surface].acquire();
+    if (!image) {
+        return std::nullopt;
+    }
+    acquired_surfaces_.push_back(&surfaces_[surface]);
+    objects_.textures.emplace(texture, image);
+    return sdk::level_extent(image->desc, 0);
 }
 
 } // namespace pgfx::vulkan

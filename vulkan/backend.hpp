@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frame.hpp"
+#include "surface.hpp"
 
 #include <polygfx/sdk/backend.hpp>
 
@@ -60,6 +61,12 @@ public:
     void create_query_set(pgfx_query_set set, const pgfx_query_set_desc& desc);
     void destroy_query_set(pgfx_query_set set) { objects_.query_sets.erase(set); }
 
+    void create_surface(pgfx_surface surface, const pgfx_surface_desc& desc);
+    void destroy_surface(pgfx_surface surface) { surfaces_.erase(surface); }
+    [[nodiscard]] pgfx_format surface_format(pgfx_surface surface) const { return surfaces_[surface].format(); }
+    sdk::Extent surface_size(pgfx_surface surface, sdk::Extent wanted) { return surfaces_[surface].resize(wanted); }
+    std::optional<sdk::Extent> acquire_surface_texture(pgfx_surface surface, pgfx_texture texture);
+
 private:
     struct Settings {
         bool staged;
@@ -70,13 +77,13 @@ private:
     struct Retired {
         uint64_t serial;
         uint64_t bytes;
-        std::variant<Buffer, Texture> resource;
+        std::variant<Buffer, std::shared_ptr<Texture>> resource;
     };
 
     static Settings read_settings(const pgfx_open_desc& desc);
 
-    template <class Table, class Handle>
-    void retire(Table& table, Handle handle);
+    template <class Resource>
+    void retire(uint64_t last_use, uint64_t bytes, Resource& resource);
     void release_retired();
 
     // Each member may use those before it.
@@ -90,6 +97,8 @@ private:
     Mipmaps mipmaps_;
     Workarounds workarounds_;
     Objects objects_;
+    sdk::SlotTable<pgfx_surface, Surface> surfaces_;
+    std::vector<Surface*> acquired_surfaces_; // In the open frame.
     std::list<Retired> retired_;
     uint64_t retired_bytes_ = 0;
 

@@ -127,7 +127,7 @@ void BindGroup::write(const Device& device, const Objects& objects, const pgfx_b
     if (const OwnedSampler* sampler = objects.samplers.find(entry.sampler)) {
         image.sampler = *sampler;
     }
-    if (const Texture* texture = objects.textures.find(entry.texture)) {
+    if (const Texture* texture = objects.find(entry.texture)) {
         const VkImageUsageFlags usage =
             type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
         image.imageView = image_views_.emplace_back(texture->make_view(entry.view, usage));

@@ -12,13 +12,19 @@ Device::Device(const Instance& instance, const Adapter& adapter) : instance(inst
                                         .pQueuePriorities = &priority};
     DeviceFeatures features = adapter.enabled;
     const bool with_robustness = features.robustness.robustImageAccess2 != VK_FALSE;
-    const char* const robustness = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME;
+    std::vector<const char*> extensions;
+    if (with_robustness) {
+        extensions.push_back(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME);
+    }
+    if (adapter.has(PGFX_FEATURE_SURFACES)) {
+        extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    }
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .pNext = features.link(with_robustness),
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue,
-                                  .enabledExtensionCount = with_robustness ? 1U : 0U,
-                                  .ppEnabledExtensionNames = &robustness};
+                                  .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                  .ppEnabledExtensionNames = extensions.data()};
     const VkResult result = instance.vk.vkCreateDevice(adapter.handle, &info, nullptr, &handle);
     if (result != VK_SUCCESS) {
         throw sdk::Error(is_out_of_memory(result) ? PGFX_ERROR_OUT_OF_MEMORY : PGFX_ERROR_UNAVAILABLE, "driver_failed",

@@ -76,6 +76,7 @@ PGFX_OWNED(ShaderModule, SHADER_MODULE)
 #undef PGFX_OWNED
 
 using OwnedMemory = Owned<VkDeviceMemory, &VolkDeviceTable::vkFreeMemory>;
+using OwnedSwapchain = Owned<VkSwapchainKHR, &VolkDeviceTable::vkDestroySwapchainKHR>;
 using OwnedPipeline = Owned<VkPipeline, &VolkDeviceTable::vkDestroyPipeline>;
 
 } // namespace pgfx::vulkan

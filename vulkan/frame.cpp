@@ -38,16 +38,16 @@ public:
     }
 
     void operator()(const pgfx_cmd_write_texture& write) {
-        transfers.write(objects.textures[write.texture], write.region, write.layout, reader_.bytes(write.data).data());
+        transfers.write(*objects.textures[write.texture], write.region, write.layout, reader_.bytes(write.data).data());
     }
 
     void operator()(const pgfx_cmd_fill_buffer& fill) {
         transfers.fill(objects.buffers[fill.buffer], fill.offset, fill.size, fill.value);
     }
 
-    void operator()(const pgfx_cmd_clear_texture& clear) { transfers.clear(objects.textures[clear.texture], clear); }
+    void operator()(const pgfx_cmd_clear_texture& clear) { transfers.clear(*objects.textures[clear.texture], clear); }
 
-    void operator()(const pgfx_cmd_generate_mipmaps& record) { mipmaps.generate(objects.textures[record.texture]); }
+    void operator()(const pgfx_cmd_generate_mipmaps& record) { mipmaps.generate(*objects.textures[record.texture]); }
 
     void operator()(const pgfx_cmd_copy_buffer& record) {
         const pgfx_buffer_copy& copy = record.copy;
@@ -57,7 +57,7 @@ public:
 
     void operator()(const pgfx_cmd_copy_buffer_to_texture& record) {
         const pgfx_buffer_texture_copy& copy = record.copy;
-        const Texture& texture = objects.textures[copy.texture];
+        const Texture& texture = *objects.textures[copy.texture];
         const VkBufferImageCopy region = texture.buffer_copy(copy.region, copy.offset, copy.layout);
         vk_.vkCmdCopyBufferToImage(open(record.scope), buffer(copy.buffer), texture.handle,
                                    texture.copy_layout(copy_write), 1, &region);
@@ -65,7 +65,7 @@ public:
 
     void operator()(const pgfx_cmd_copy_texture_to_buffer& record) {
         const pgfx_buffer_texture_copy& copy = record.copy;
-        const Texture& texture = objects.textures[copy.texture];
+        const Texture& texture = *objects.textures[copy.texture];
         const VkBufferImageCopy region = texture.buffer_copy(copy.region, copy.offset, copy.layout);
         vk_.vkCmdCopyImageToBuffer(open(record.scope), texture.handle, texture.copy_layout(copy_read),
                                    buffer(copy.buffer), 1, &region);
@@ -73,8 +73,8 @@ public:
 
     void operator()(const pgfx_cmd_copy_texture& record) {
         const pgfx_texture_copy& copy = record.copy;
-        Texture& source = objects.textures[copy.source];
-        Texture& destination = objects.textures[copy.destination];
+        Texture& source = *objects.textures[copy.source];
+        Texture& destination = *objects.textures[copy.destination];
         pgfx_texture_region placed = copy.region;
         placed.x = copy.x;
         placed.y = copy.y;
@@ -262,7 +262,7 @@ private:
     }
 
     VkRenderingAttachmentInfo attach(const pgfx_color_attachment& color) {
-        Texture* texture = objects.textures.find(color.texture);
+        Texture* texture = objects.find(color.texture);
         if (texture == nullptr) {
             return {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO};
         }
@@ -271,7 +271,7 @@ private:
                               color.store, false, std::bit_cast<VkClearValue>(color.clear)});
         if (workarounds.late_resolves.takes(color)) {
             info.storeOp = VK_ATTACHMENT_STORE_OP_STORE;
-        } else if (Texture* resolve = objects.textures.find(color.resolve)) {
+        } else if (Texture* resolve = objects.find(color.resolve)) {
             info.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
             info.resolveImageView = resolve->attachment_view(color.format, color.resolve_level, color.resolve_layer);
             info.resolveImageLayout = color_attachment.layout;
@@ -282,7 +282,7 @@ private:
     // The depth and the stencil. One that is absent has no view.
     std::array<VkRenderingAttachmentInfo, 2> attach(const pgfx_depth_attachment& depth) {
         std::array<VkRenderingAttachmentInfo, 2> infos{};
-        if (Texture* texture = objects.textures.find(depth.texture)) {
+        if (Texture* texture = objects.find(depth.texture)) {
             const pgfx_format format = texture->desc.format;
             const VkClearValue clear{.depthStencil = {depth.clear, depth.stencil_clear}};
             infos[0] = attach(Attachment{*texture, format, VK_IMAGE_ASPECT_DEPTH_BIT, depth.level, depth.layer,

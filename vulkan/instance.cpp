@@ -3,6 +3,7 @@
 #include <polygfx/sdk/error.hpp>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -35,6 +36,20 @@ void require_validation_layer() {
         unavailable("no_validation_layer", "driver validation needs the Khronos validation layer, which is not "
                                            "installed (Debian has it in vulkan-validationlayers)");
     }
+}
+
+std::vector<const char*> surface_extensions(std::span<const VkExtensionProperties> offered) {
+    std::vector<const char*> extensions{"VK_KHR_xcb_surface", "VK_KHR_xlib_surface"};
+    // With this one on, Mesa looks for a compositor as it lists devices, and complains on standard error if there is
+    // none.
+    if (std::getenv("WAYLAND_DISPLAY") != nullptr && std::getenv("XDG_RUNTIME_DIR") != nullptr) {
+        extensions.push_back("VK_KHR_wayland_surface");
+    }
+    std::erase_if(extensions, [&](const char* name) { return !has_extension(offered, name); });
+    if (!extensions.empty()) {
+        extensions.push_back(VK_KHR_SURFACE_EXTENSION_NAME);
+    }
+    return extensions;
 }
 
 // A fragment output with no target is discarded, in Vulkan as in polygfx, but the layer warns of it. Version 1.3.239
@@ -76,10 +91,10 @@ Instance::~Instance() {
 }
 
 void Instance::create(const char* application, bool validate) {
-    has_debug_utils_ =
-        validate || has_extension(enumerate<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
-                                  VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-    std::vector<const char*> extensions;
+    const auto offered = enumerate<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr);
+    std::vector<const char*> extensions = surface_extensions(offered);
+    has_surfaces_ = !extensions.empty();
+    has_debug_utils_ = validate || has_extension(offered, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     if (has_debug_utils_) {
         extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     }

@@ -20,6 +20,7 @@ namespace pgfx::vulkan {
     X(vkCreateDevice)                                                                                                  \
     X(vkDestroyDebugUtilsMessengerEXT)                                                                                 \
     X(vkDestroyInstance)                                                                                               \
+    X(vkDestroySurfaceKHR)                                                                                             \
     X(vkEnumerateDeviceExtensionProperties)                                                                            \
     X(vkEnumeratePhysicalDevices)                                                                                      \
     X(vkGetDeviceProcAddr)                                                                                             \
@@ -30,6 +31,10 @@ namespace pgfx::vulkan {
     X(vkGetPhysicalDeviceProperties)                                                                                   \
     X(vkGetPhysicalDeviceProperties2)                                                                                  \
     X(vkGetPhysicalDeviceQueueFamilyProperties)                                                                        \
+    X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)                                                                       \
+    X(vkGetPhysicalDeviceSurfaceFormatsKHR)                                                                            \
+    X(vkGetPhysicalDeviceSurfacePresentModesKHR)                                                                       \
+    X(vkGetPhysicalDeviceSurfaceSupportKHR)                                                                            \
     X(vkSetDebugUtilsObjectNameEXT)
 
 struct InstanceTable {
@@ -51,6 +56,7 @@ public:
 
     [[nodiscard]] VkInstance handle() const { return handle_; }
     [[nodiscard]] bool has_debug_utils() const { return has_debug_utils_; }
+    [[nodiscard]] bool has_surfaces() const { return has_surfaces_; }
     void load_device_table(VkDevice device, VolkDeviceTable& table) const;
     std::vector<std::string> take_messages();
 
@@ -65,6 +71,7 @@ private:
     VkInstance handle_ = VK_NULL_HANDLE;
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
     bool has_debug_utils_ = false;
+    bool has_surfaces_ = false;
 
     std::mutex messages_mutex_;
     std::vector<std::string> messages_;

@@ -8,12 +8,18 @@
 
 #include <polygfx/sdk/slot_table.hpp>
 
+#include <memory>
+
 namespace pgfx::vulkan {
 
 // An object may refer to those declared before it.
 struct Objects {
+    // Null for the zero handle.
+    [[nodiscard]] Texture* find(pgfx_texture handle) const { return handle.id != 0 ? textures[handle].get() : nullptr; }
+
     sdk::SlotTable<pgfx_buffer, Buffer> buffers;
-    sdk::SlotTable<pgfx_texture, Texture> textures;
+    // A swapchain shares its images, each of which gets a new handle whenever it is acquired.
+    sdk::SlotTable<pgfx_texture, std::shared_ptr<Texture>> textures;
     sdk::SlotTable<pgfx_sampler, OwnedSampler> samplers;
     sdk::SlotTable<pgfx_query_set, OwnedQueryPool> query_sets;
     sdk::SlotTable<pgfx_bind_group_layout, BindGroupLayout> layouts;

@@ -33,19 +33,21 @@ Queue::Queue(const Device& device) : device_(device) {
 uint64_t Queue::submit() {
     const VkCommandBufferSubmitInfo commands{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
                                              .commandBuffer = open_ != nullptr ? open_->commands : VK_NULL_HANDLE};
-    const VkSemaphoreSubmitInfo signal{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-                                       .semaphore = timeline_,
-                                       .value = open_serial(),
-                                       .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+    signal_on_submit(timeline_);
+    signals_.back().value = open_serial();
     const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+                             .waitSemaphoreInfoCount = static_cast<uint32_t>(waits_.size()),
+                             .pWaitSemaphoreInfos = waits_.data(),
                              .commandBufferInfoCount = open_ != nullptr ? 1U : 0U,
                              .pCommandBufferInfos = &commands,
-                             .signalSemaphoreInfoCount = 1,
-                             .pSignalSemaphoreInfos = &signal};
+                             .signalSemaphoreInfoCount = static_cast<uint32_t>(signals_.size()),
+                             .pSignalSemaphoreInfos = signals_.data()};
     if (const Batch* batch = std::exchange(open_, nullptr)) {
         close_batch(batch->commands);
     }
     require(device_.vk.vkQueueSubmit2(handle_, 1, &info, VK_NULL_HANDLE), "vkQueueSubmit2");
+    waits_.clear();
+    signals_.clear();
     return ++submitted_;
 }
 
@@ -78,6 +80,26 @@ bool Queue::wait(uint64_t serial, uint64_t timeout_ns) {
     while (known < serial && !finished_.compare_exchange_weak(known, serial, std::memory_order_acq_rel)) {
     }
     return true;
+}
+
+void Queue::wait_on_submit(VkSemaphore semaphore, VkPipelineStageFlags2 stages) {
+    waits_.push_back({.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, .semaphore = semaphore, .stageMask = stages});
+}
+
+void Queue::signal_on_submit(VkSemaphore semaphore) {
+    signals_.push_back({.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+                        .semaphore = semaphore,
+                        .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
+}
+
+VkResult Queue::present(VkSwapchainKHR swapchain, uint32_t image, VkSemaphore drawn) {
+    const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                                .waitSemaphoreCount = 1,
+                                .pWaitSemaphores = &drawn,
+                                .swapchainCount = 1,
+                                .pSwapchains = &swapchain,
+                                .pImageIndices = &image};
+    return device_.vk.vkQueuePresentKHR(handle_, &info);
 }
 
 void Queue::push_label(const char* name) {

@@ -29,6 +29,13 @@ public:
     // For a submitted batch. Any thread may call it at any time.
     bool wait(uint64_t serial, uint64_t timeout_ns);
 
+    // For swapchains, whose semaphores are binary. The first two apply to the next submit.
+    void wait_on_submit(VkSemaphore semaphore, VkPipelineStageFlags2 stages);
+    void signal_on_submit(VkSemaphore semaphore);
+    VkResult present(VkSwapchainKHR swapchain, uint32_t image, VkSemaphore drawn);
+    // Waits for all that was submitted or presented, unless the device is lost.
+    void wait_idle() noexcept { device_.vk.vkQueueWaitIdle(handle_); }
+
     // Debug groups. The name must live until its pop. A group that a submit cuts goes on in the next batch.
     void push_label(const char* name);
     void pop_label();
@@ -52,6 +59,8 @@ private:
     Batch* open_ = nullptr;
     uint64_t submitted_ = 0;
     std::atomic<uint64_t> finished_ = 0;
+    std::vector<VkSemaphoreSubmitInfo> waits_;
+    std::vector<VkSemaphoreSubmitInfo> signals_;
     std::vector<const char*> labels_;
 };
 

@@ -52,7 +52,7 @@ void Scopes::use(Objects& objects, std::span<const pgfx_use> uses) {
         if (one.kind == PGFX_RESOURCE_BUFFER) {
             use(objects.buffers[{one.resource}], need_of(one, VK_IMAGE_LAYOUT_UNDEFINED));
         } else if (one.kind == PGFX_RESOURCE_TEXTURE) {
-            Texture& texture = objects.textures[{one.resource}];
+            Texture& texture = *objects.textures[{one.resource}];
             use(texture, {to_vulkan(one.aspect), one.first_level, one.level_count, one.first_layer, one.layer_count},
                 need_of(one, texture.sampled_layout()));
         } else if ((one.access & PGFX_ACCESS_QUERY_WRITE) != 0) {

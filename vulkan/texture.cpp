@@ -89,11 +89,14 @@ OwnedImage make_image(const Device& device, const pgfx_texture_desc& desc, bool 
 
 Texture::Texture(const Device& device, MemoryAllocator& allocator, const pgfx_texture_desc& desc)
     : desc(desc), draws_mipmaps((desc.usage & PGFX_TEXTURE_MIPMAPS) != 0 && !can_blit(device, desc.format)),
-      handle(make_image(device, desc, draws_mipmaps)),
+      owned(make_image(device, desc, draws_mipmaps)), handle(owned),
       history(handle, sdk::has_stencil(desc.format), desc.levels, desc.layers), device_(&device) {
     this->desc.label = nullptr;
     memory = allocator.bind(handle);
 }
+
+Texture::Texture(const Device& device, VkImage image, const pgfx_texture_desc& desc)
+    : desc(desc), draws_mipmaps(false), handle(image), history(image, false, 1, 1), device_(&device) {}
 
 OwnedImageView Texture::make_view(const pgfx_texture_view& view, VkImageUsageFlags usage) const {
     const VkImageViewUsageCreateInfo purpose{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, .usage = usage};

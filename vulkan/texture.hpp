@@ -14,11 +14,14 @@ namespace pgfx::vulkan {
 class Texture {
 public:
     Texture(const Device& device, MemoryAllocator& allocator, const pgfx_texture_desc& desc);
+    // Of an image that a swapchain owns.
+    Texture(const Device& device, VkImage image, const pgfx_texture_desc& desc);
 
     // The usage is the one that the view is for.
     [[nodiscard]] OwnedImageView make_view(const pgfx_texture_view& view, VkImageUsageFlags usage) const;
     // Made on first use, and kept. It has every aspect.
     VkImageView attachment_view(pgfx_format format, uint32_t level, uint32_t layer);
+    void drop_views() { attachment_views_.clear(); }
 
     // A bind group fixes the layout in which a texture is sampled, and a scope may also read it as storage.
     [[nodiscard]] VkImageLayout sampled_layout() const;
@@ -43,7 +46,8 @@ public:
     pgfx_texture_desc desc; // Without its label.
     bool draws_mipmaps;     // The driver can't blit its format.
     Allocation memory;
-    OwnedImage handle;
+    OwnedImage owned;
+    VkImage handle;
     ImageHistory history;
     uint64_t last_use = 0;                                             // A serial of the queue.
     std::map<std::pair<uint32_t, uint32_t>, BindGroup> mipmap_sources; // By level and layer, if it draws mipmaps.

@@ -69,8 +69,8 @@ void LateResolves::record(Objects& objects, const pgfx_cmd_begin_render_pass& pa
         if (!takes(color)) {
             continue;
         }
-        const Place source{&objects.textures[color.texture], 0, color.layer};
-        const Place destination{&objects.textures[color.resolve], color.resolve_level, color.resolve_layer};
+        const Place source{objects.find(color.texture), 0, color.layer};
+        const Place destination{objects.find(color.resolve), color.resolve_level, color.resolve_layer};
         if (source.texture->desc.format == color.format && destination.texture->desc.format == color.format) {
             move(source, destination, extent);
             continue;

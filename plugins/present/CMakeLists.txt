@@ -1,3 +1,28 @@
 add_library(polygfx-present-abi INTERFACE)
 target_include_directories(polygfx-present-abi INTERFACE include)
 target_link_libraries(polygfx-present-abi INTERFACE polygfx::backend-abi)
+
+find_package(PkgConfig QUIET)
+
+# polygfx_add_presenter(NAME PACKAGES...): the module polygfx-present-NAME.so, from NAME.cpp and those pkg-config packages.
+function(polygfx_add_presenter name)
+    if(PKG_CONFIG_FOUND)
+        pkg_check_modules(present_${name} QUIET IMPORTED_TARGET ${ARGN})
+    endif()
+    if(NOT present_${name}_FOUND)
+        list(JOIN ARGN ", " packages)
+        message(STATUS "polygfx-present-${name} is left out: it needs ${packages}")
+        return()
+    endif()
+    set(target polygfx-present-${name})
+    set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+    add_library(${target} MODULE ${name}.cpp)
+    target_link_libraries(${target} PRIVATE polygfx-present-abi PkgConfig::present_${name})
+    target_link_options(${target} PRIVATE LINKER:--no-undefined "LINKER:--version-script=${exports}")
+    set_target_properties(${target} PROPERTIES PREFIX "" LINK_DEPENDS "${exports}")
+    install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+endfunction()
+
+polygfx_add_presenter(x11 xcb xcb-shm xcb-randr x11-xcb)
+polygfx_add_presenter(wayland wayland-client)
+polygfx_add_presenter(kms libdrm)

@@ -320,7 +320,8 @@ constexpr pgfx_backend make_table(const char* name, const char* description) {
 }
 
 // The body of an entry function: keeps the host's table, if its major version is ours, and returns `table`.
-inline const pgfx_backend* negotiate(const pgfx_host* host, const pgfx_backend& table) noexcept {
+template <class Table>
+const Table* negotiate(const pgfx_host* host, const Table& table) noexcept {
     if (host != nullptr && PGFX_VERSION_MAJOR(host->abi_version) == PGFX_VERSION_MAJOR(PGFX_ABI_VERSION)) {
         detail::host.store(host, std::memory_order_release);
     }
