@@ -55,8 +55,8 @@ enum class Kind : uint8_t {
     X(interpolate_at_offset, pure, 8) /* Port; x, y */ \
     X(load_output, read, 3)           /* Port; the control point, or null. Tessellation control only */ \
     X(store_output, effect, 1)        /* Port; the control point or null, the value */ \
-    X(load, read, 4)                  /* Access; see MemoryOperand. One result a word, at most 4 */ \
-    X(store, effect, 4)               /* Access; see MemoryOperand. At most 4 words */ \
+    X(load, read, 4)                  /* Access; see MemoryOperand. One result a word */ \
+    X(store, effect, 4)               /* Access; see MemoryOperand */ \
     X(atomic, effect, 40)             /* Access; see MemoryOperand. 1 result: the old value */ \
     X(buffer_size, pure, 1)           /* Access; in bytes */ \
     X(image_sample, read, 80)         /* This and the next eight: ImageAccess; see ImageOperand. 4 results */ \

@@ -34,6 +34,9 @@ struct Access {
     bool operator==(const Access&) const = default;
 };
 
+inline constexpr uint32_t max_load_words = 16;
+inline constexpr uint32_t max_store_words = 4;
+
 /// The positions of a memory operation's operands. The first two are null where they would be zero.
 struct MemoryOperand {
     static constexpr size_t offset = 0;

@@ -10,6 +10,10 @@ namespace {
 using namespace jit;
 using ir::Op;
 
+Value high_product(Value a, Value b, Value (*widen)(Value, Scalar)) {
+    return resize((widen(a, Scalar::i64) * widen(b, Scalar::i64)) >> 32, Scalar::i32);
+}
+
 /// The processor traps on a divisor of zero and on INT_MIN / -1, so neither reaches it.
 Value divide(Op op, Value a, Value b) {
     const bool is_signed = op == Op::sdiv || op == Op::srem;
@@ -27,10 +31,6 @@ Value divide(Op op, Value a, Value b) {
     return select(by_zero, -1, result);
 }
 
-Value high_product(Value a, Value b, Value (*widen)(Value, Scalar)) {
-    return resize((widen(a, Scalar::i64) * widen(b, Scalar::i64)) >> 32, Scalar::i32);
-}
-
 Value saturate_to_signed(Value a) {
     // Out of range, to_int gives INT_MIN, whose complement is INT_MAX.
     return select(equal(a, a), to_int(a) ^ resize_signed(a >= 0x1p31F, Scalar::i32), 0);
@@ -39,6 +39,37 @@ Value saturate_to_signed(Value a) {
 Value saturate_to_unsigned(Value a) {
     const Value low = to_int(max(a, 0.0F));
     return low | (to_int(a - 0x1p31F) & shift_right_signed(low, 31)) | resize_signed(a >= 0x1p32F, Scalar::i32);
+}
+
+/// No processor divides vectors of integers, so this multiplies by an estimate of 2^32 / b that is never too high, and
+/// corrects the result. `b` is not zero.
+Value divide_lanes_unsigned(Value a, Value b, bool wants_remainder) {
+    Value inverse;
+    if (b.is_vector()) {
+        inverse = saturate_to_unsigned(0x1.fffffcp31F / unsigned_to_float(b));
+        inverse = inverse + high_product(inverse, -b * inverse, resize);
+    } else {
+        inverse = divide_unsigned(-1, b);
+    }
+    Value quotient = high_product(broadcast(a), broadcast(inverse), resize);
+    Value remainder = a - quotient * b;
+    for (int corrections = b.is_vector() ? 2 : 1; corrections != 0; --corrections) {
+        const Value reduced = min_unsigned(remainder, remainder - b);
+        quotient = quotient + 1 + resize_signed(equal(reduced, remainder), Scalar::i32);
+        remainder = reduced;
+    }
+    return wants_remainder ? remainder : quotient;
+}
+
+Value divide_lanes(Op op, Value a, Value b) {
+    const bool wants_remainder = op == Op::urem || op == Op::srem;
+    const Value by_zero = equal(b, 0);
+    if (op == Op::udiv || op == Op::urem) {
+        return select(by_zero, -1, divide_lanes_unsigned(a, max_unsigned(b, 1), wants_remainder));
+    }
+    const Value size = divide_lanes_unsigned(abs(a), max_unsigned(abs(b), 1), wants_remainder);
+    const Value sign = shift_right_signed(wants_remainder ? a : a ^ b, 31);
+    return select(by_zero, -1, (size ^ sign) - sign);
 }
 
 /// Lanes are in quads. `across` is 1 for x and 2 for y; a coarse difference is that of the first row or column.
@@ -144,6 +175,11 @@ Value emit_arithmetic(const ir::Node& node, const std::array<Value, 3>& operands
     const auto& [a, b, c] = operands;
     if (node.op == Op::select) {
         return select(a, b, c);
+    }
+    // LLVM itself knows what to do with a constant divisor.
+    if (node.op >= Op::udiv && node.op <= Op::srem && node.operands[1]->op != Op::constant &&
+        (a.is_vector() || b.is_vector())) {
+        return divide_lanes(node.op, a, b);
     }
     return node.operands[0]->type == ir::Type::real ? emit_real(node.op, a, b, c) : emit_integer(node.op, a, b);
 }

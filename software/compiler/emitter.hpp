@@ -141,7 +141,7 @@ private:
 
 /// The bytes of one vector's scratch memory, with room for a load that is out of range to read from its start.
 inline uint32_t scratch_extent(const ir::Summary& summary) {
-    return (summary.scratch_bytes + 12) * lane_count;
+    return (summary.scratch_bytes + 4 * ir::max_load_words) * lane_count;
 }
 
 inline jit::Type scalar_type(ir::Type type) {

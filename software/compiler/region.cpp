@@ -119,19 +119,48 @@ void scatter(Value words, Value start, Offsets distances) {
     }
 }
 
-Words typed(const std::array<Value, 4>& words, Type type, uint32_t count) {
-    Words values;
-    for (uint32_t word = 0; word < count; ++word) {
-        values.push_back(bit_cast(words[word], type.times(lane_count)));
+/// The same words from each lane's own address. Up to 12 bytes past them are read too.
+Words load_records(const std::array<Value, lane_count>& addresses, Type type, uint32_t count) {
+    Words words;
+    while (words.size() < count) {
+        std::array<Value, lane_count> moved;
+        std::ranges::transform(addresses, moved.begin(), [&](Value address) { return address + 4 * words.size(); });
+        for (const Value& word : load_transposed(moved)) {
+            words.push_back(bit_cast(word, type.times(lane_count)));
+        }
     }
-    return values;
+    words.resize(count);
+    return words;
 }
+
+/// Words that come from one of several ways of loading them.
+class WordVariables {
+public:
+    WordVariables(Builder& builder, Type type, uint32_t count) : variables_(count) {
+        std::ranges::generate(variables_, [&] { return Variable(builder, type.times(lane_count)); });
+    }
+
+    void set(const Words& words) const {
+        for (size_t word = 0; word < words.size(); ++word) {
+            variables_[word].set(words[word]);
+        }
+    }
+
+    Words get() const {
+        Words words(variables_.size());
+        std::ranges::transform(variables_, words.begin(), &Variable::get);
+        return words;
+    }
+
+private:
+    std::vector<Variable> variables_;
+};
 
 Words load_uniform(const Region& region, const Address& address, Type type, uint32_t count) {
     const uint32_t scale = region.interleaved ? lane_count : 1;
     Value start = region.base + address.offset * scale;
     if (!address.in_bounds) {
-        const Value nothing = start.builder().table(std::array<std::byte, size_t{4} * vector_bytes>{});
+        const Value nothing = start.builder().table(std::array<std::byte, size_t{ir::max_load_words} * vector_bytes>{});
         start = select(fits(region, address.offset, 4 * count), start, nothing);
     }
     const auto load_word = region.read_only ? load_constant : (region.coherent ? load_volatile : load);
@@ -163,6 +192,26 @@ Value load_scattered_word(Type type, Value base, Value offsets, bool may_be_cons
     return result.get();
 }
 
+/// Neighbouring invocations often share an instance, a material or a joint.
+Words load_scattered_records(Type type, uint32_t count, Value base, Value offsets) {
+    Builder& builder = base.builder();
+    const WordVariables results(builder, type, count);
+    const Value first = extract(offsets, 0);
+    const auto load_once = [&] {
+        results.set(load_uniform({.base = base}, {.offset = first, .in_bounds = true}, type, count));
+    };
+    builder.if_then(all(equal(offsets, first)), load_once, [&] {
+        std::array<Value, lane_count> addresses;
+        const Value spilled = builder.call_memory(vector_bytes);
+        store(offsets, spilled);
+        for (uint32_t lane = 0; lane < lane_count; ++lane) {
+            addresses[lane] = base + load(i32, spilled + 4 * lane);
+        }
+        results.set(load_records(addresses, type, count));
+    });
+    return results.get();
+}
+
 /// `compact` asks for the least code instead of the least time.
 Words load_scattered(const Region& region, const Address& address, Type type, uint32_t count, bool compact) {
     Builder& builder = region.base.builder();
@@ -170,7 +219,7 @@ Words load_scattered(const Region& region, const Address& address, Type type, ui
     const Value inside = fits(region, offsets, 4 * count);
     offsets = address.in_bounds ? offsets : select(inside, offsets, 0);
     Words words;
-    if (compact || region.interleaved) {
+    if ((compact && count <= 4) || region.interleaved) {
         const uint32_t scale = region.interleaved ? lane_count : 1;
         offsets = region.interleaved ? offsets * scale + builder.lane_index() * 4 : offsets;
         for (uint32_t word = 0; word < count; ++word) {
@@ -179,13 +228,7 @@ Words load_scattered(const Region& region, const Address& address, Type type, ui
     } else if (count == 1) {
         words = {load_scattered_word(type, region.base, offsets, address.may_be_consecutive)};
     } else {
-        std::array<Value, lane_count> addresses;
-        const Value spilled = builder.call_memory(vector_bytes);
-        store(offsets, spilled);
-        for (uint32_t lane = 0; lane < lane_count; ++lane) {
-            addresses[lane] = region.base + load(i32, spilled + 4 * lane);
-        }
-        words = typed(load_transposed(addresses), type, count);
+        words = load_scattered_records(type, count, region.base, offsets);
     }
     for (Value& word : words) {
         word = address.in_bounds ? word : select(inside, word, 0);
@@ -198,7 +241,7 @@ Words load_span(const Region& region, const Span& span, Type type, uint32_t coun
     if (count == 1) {
         return {broadcast(assemble(type, start, span.distances))};
     }
-    return typed(load_transposed(addresses_at(start, span.distances)), type, count);
+    return load_records(addresses_at(start, span.distances), type, count);
 }
 
 void store_by_lane(const Region& region, const Address& address, const Words& words, const WriteMask& mask) {
@@ -302,21 +345,11 @@ Words load_words(const Region& region, const Address& address, Type type, uint32
     if (address.in_bounds) {
         return load_span(region, span, type, count);
     }
-    std::vector<Variable> results;
-    for (uint32_t word = 0; word < count; ++word) {
-        results.emplace_back(region.base.builder(), type.times(lane_count));
-    }
-    const auto set_results = [&](const Words& words) {
-        for (uint32_t word = 0; word < count; ++word) {
-            results[word].set(words[word]);
-        }
-    };
+    const WordVariables results(region.base.builder(), type, count);
     usually(
-        span.inside, [&] { set_results(load_span(region, span, type, count)); },
-        [&] { set_results(load_scattered(region, address, type, count, true)); });
-    Words words(count);
-    std::ranges::transform(results, words.begin(), &Variable::get);
-    return words;
+        span.inside, [&] { results.set(load_span(region, span, type, count)); },
+        [&] { results.set(load_scattered(region, address, type, count, true)); });
+    return results.get();
 }
 
 void store_words(const Region& region, const Address& address, const Words& words, const WriteMask& mask) {

@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <numeric>
+#include <random>
 
 namespace pgfx::software::test {
 namespace {
@@ -145,6 +146,43 @@ BOOST_AUTO_TEST_CASE(no_division_traps) {
         r[id] = results[id % 6];
     })");
     check_words(words, [](uint32_t n) { return std::array{~0U, ~0U, 0x80000000U, 0U, ~0U, 0U - 3}[n % 6]; });
+}
+
+BOOST_AUTO_TEST_CASE(division_is_exact_for_divisors_of_every_size) {
+    constexpr uint32_t count = 1 << 16;
+    WordList numbers(size_t{2} * count);
+    std::mt19937 random(1);
+    for (uint32_t& number : numbers) {
+        const uint32_t shift = random() % 32;
+        const uint32_t edge = (1U << shift) + random() % 3 - 1;
+        number = std::array<uint32_t, 4>{static_cast<uint32_t>(random()) >> shift, edge, 0 - edge, ~0U}[random() % 4];
+    }
+    const WordList code = kernel({16, 1, 1}, R"(void main() {
+        uint a = s[2 * id], b = s[2 * id + 1], common_b = s[2 * gl_WorkGroupID.x + 1];
+        uint results[6] = {a / b, a % b, uint(int(a) / int(b)), a / common_b, a % common_b, uint(int(a) / int(common_b))};
+        for (uint i = 0; i < 6; ++i) r[6 * id + i] = results[i];
+    })");
+    const WordList words =
+        run_compute({.code = code, .buffers = {WordList(size_t{6} * count), numbers}, .groups = {count / 16, 1, 1}});
+    check_words(words, [&](uint32_t word) -> uint32_t {
+        const size_t n = word / 6;
+        const uint32_t a = numbers[2 * n];
+        const uint32_t b = numbers[2 * (word % 6 < 3 ? n : n / 16) + 1];
+        if (b == 0) {
+            return ~0U;
+        }
+        return word % 3 == 0 ? a / b
+                             : (word % 3 == 1 ? a % b : int64_t{static_cast<int32_t>(a)} / static_cast<int32_t>(b));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(matrices_are_loaded_from_any_mix_of_places) {
+    const WordList words = run(R"(
+        layout(binding = 1) readonly buffer Matrices { mat4 matrices[]; };
+        uint corners(mat4 m) { return floatBitsToUint(m[0][0]) + floatBitsToUint(m[3][3]); }
+        void main() { r[id] = corners(matrices[id]) + corners(matrices[id < 16 ? 2 : id % 7]); })");
+    const auto corners = [](uint32_t index) { return index < 6 ? 2015 + 32 * index : 0; };
+    check_words(words, [&](uint32_t n) { return corners(n) + corners(n < 16 ? 2 : n % 7); });
 }
 
 BOOST_AUTO_TEST_CASE(blocks_are_read_in_every_layout) {

@@ -49,9 +49,9 @@ bool is_cheap_to_select(const Pointer& pointer, uint32_t words) {
 
 /// How many of the words from `first` on one operation can move.
 template <typename Word>
-size_t run_length(const std::vector<Word>& words, size_t first) {
+size_t run_length(const std::vector<Word>& words, size_t first, size_t limit) {
     size_t count = 1;
-    while (count < 4 && first + count < words.size() && words[first + count].type == words[first].type &&
+    while (count < limit && first + count < words.size() && words[first + count].type == words[first].type &&
            words[first + count].offset == words[first].offset + 4 * count) {
         ++count;
     }
@@ -233,8 +233,9 @@ Scalars Translator::load_memory(const Pointer& pointer, const Access& access) {
     while (values.size() < words.size()) {
         const Word& first = words[values.size()];
         const bool is_boolean = first.type == Type::boolean;
-        const Node* node = builder_.add(address(Op::load, pointer, access, first.offset),
-                                        is_boolean ? Type::integer : first.type, run_length(words, values.size()));
+        const Node* node =
+            builder_.add(address(Op::load, pointer, access, first.offset), is_boolean ? Type::integer : first.type,
+                         run_length(words, values.size(), max_load_words));
         for (Node* result : node->results) {
             values.push_back(is_boolean ? builder_.apply(Op::ine, result, builder_.integer(0)) : result);
         }
@@ -280,9 +281,9 @@ void Translator::store(const Pointer& pointer, const Scalars& values) {
 void Translator::store_memory(const Pointer& pointer, const Scalars& values) {
     std::vector<Word> words;
     lay_out(pointer, words);
-    for (size_t first = 0; first < words.size(); first += run_length(words, first)) {
+    for (size_t first = 0; first < words.size(); first += run_length(words, first, max_store_words)) {
         Node node = address(Op::store, pointer, access_of(*pointer.variable), words[first].offset);
-        for (Node* value : std::span(values).subspan(first, run_length(words, first))) {
+        for (Node* value : std::span(values).subspan(first, run_length(words, first, max_store_words))) {
             const bool is_boolean = value->type == Type::boolean;
             node.operands.push_back(is_boolean ? builder_.select(value, builder_.integer(1), builder_.integer(0))
                                                : value);
