@@ -21,6 +21,7 @@ add_subdirectory(frontend)
 add_subdirectory(plugins/mock)
 add_subdirectory(software)
 add_subdirectory(vulkan)
+add_subdirectory(opengl)
 
 if(POLYGFX_BUILD_TESTS)
     enable_testing()

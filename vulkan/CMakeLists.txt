@@ -27,7 +27,6 @@ add_library(polygfx-vulkan STATIC
     ring.cpp
     sampler.cpp
     scopes.cpp
-    spirv.cpp
     surface.cpp
     texture.cpp
     transfers.cpp
@@ -36,7 +35,7 @@ add_library(polygfx-vulkan STATIC
 target_include_directories(polygfx-vulkan INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(polygfx-vulkan SYSTEM PUBLIC
     "${POLYGFX_VULKAN_INCLUDE}" "${POLYGFX_VOLK_INCLUDE}" "${POLYGFX_SPIRV_INCLUDE}")
-target_link_libraries(polygfx-vulkan PUBLIC polygfx::backend-abi Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(polygfx-vulkan PUBLIC polygfx::backend-abi polygfx-shader-robust Threads::Threads ${CMAKE_DL_LIBS})
 polygfx_embed_shaders(polygfx-vulkan shaders/mipmap.vert shaders/mipmap.frag)
 
 polygfx_add_backend(vulkan entry.cpp)

@@ -3,11 +3,11 @@
 #include "enums.hpp"
 #include "formats.hpp"
 #include "objects.hpp"
-#include "spirv.hpp"
 
 #include <polygfx/sdk/descriptors.hpp>
 #include <polygfx/sdk/error.hpp>
 #include <polygfx/sdk/regions.hpp>
+#include <polygfx/shader/robust.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -175,8 +175,8 @@ constexpr VkPipelineDynamicStateCreateInfo dynamic_state{.sType = VK_STRUCTURE_T
 } // namespace
 
 ShaderModule::ShaderModule(const Device& device, const pgfx_shader_module_desc& desc)
-    : has_push_constants(declares_push_constants(sdk::words(desc))) {
-    const std::vector<uint32_t> code = rewrite_module(sdk::words(desc), device.adapter.is_old_lavapipe);
+    : has_push_constants(shader::declares_push_constants(sdk::words(desc))) {
+    const std::vector<uint32_t> code = shader::rewrite_module(sdk::words(desc), device.adapter.is_old_lavapipe);
     const VkShaderModuleCreateInfo info{.codeSize = code.size() * sizeof(uint32_t), .pCode = code.data()};
     handle = create(device, info, desc.label);
 }

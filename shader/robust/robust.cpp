@@ -1,4 +1,4 @@
-#include "spirv.hpp"
+#include <polygfx/shader/robust.hpp>
 
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.hpp>
@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-namespace pgfx::vulkan {
+namespace pgfx::shader {
 namespace {
 
 using Instruction = std::span<const uint32_t>;
@@ -241,4 +241,4 @@ std::vector<uint32_t> rewrite_module(std::span<const uint32_t> module, bool shif
     return Rewriter(module, shift_sizes).finish();
 }
 
-} // namespace pgfx::vulkan
+} // namespace pgfx::shader

@@ -1,0 +1,128 @@
+#include "backend.hpp"
+
+#include "adapter.hpp"
+#include "frame.hpp"
+
+#include <polygfx/sdk/options.hpp>
+
+namespace pgfx::opengl {
+namespace {
+
+Context open_context(const pgfx_open_desc& desc) {
+    const sdk::Options options(desc);
+    ContextDesc wanted{.debug = desc.driver_validation != 0};
+    if (const auto version = options.choice("version", {"3.3", "4.5"})) {
+        wanted.level = *version == 0 ? Level::gl33 : Level::gl45;
+    }
+    return open_adapter(options.text("adapter"), wanted);
+}
+
+} // namespace
+
+std::vector<pgfx_adapter_info> Backend::list_adapters() {
+    return sdk::DriverThread("polygfx-gl").call(find_adapters);
+}
+
+Backend::Backend(const pgfx_open_desc& desc)
+    : log_(desc), messages_(desc.driver_validation != 0 ? std::make_unique<Messages>() : nullptr),
+      queue_([&] { return open_context(desc); }, messages_.get(), objects_), device_(queue_.machine().device) {}
+
+Backend::~Backend() {
+    for (const std::string& message : take_validation_messages()) {
+        log_.error("validation", {{"message", message.c_str()}});
+    }
+    queue_.drain(); // The programs go before the context that linked them.
+}
+
+std::vector<std::string> Backend::take_validation_messages() {
+    if (!messages_) {
+        return {};
+    }
+    queue_.drain();
+    return messages_->take();
+}
+
+std::vector<sdk::Counter> Backend::read_counters() const {
+    return {{"state_calls", device_.state.sent.value()},
+            {"state_calls_skipped", device_.state.skipped.value()},
+            {"framebuffers_made", queue_.machine().framebuffers.made()}};
+}
+
+void Backend::write_buffer(pgfx_buffer buffer, uint64_t offset, std::span<const std::byte> bytes) {
+    Buffer& target = objects_.buffers[buffer];
+    target.has_pending_write = true;
+    queue_.post_write(bytes, [name = GLuint{target.name}, offset](Machine& machine, std::span<const std::byte> kept) {
+        machine.transfers.write(name, offset, kept);
+    });
+}
+
+void Backend::read_buffer(pgfx_buffer buffer, uint64_t offset, std::span<std::byte> bytes) {
+    Buffer& source = objects_.buffers[buffer];
+    if (source.mapping != nullptr && !source.has_pending_write) {
+        std::memcpy(bytes.data(), source.mapping + offset, bytes.size());
+        return;
+    }
+    queue_.call([&](Machine& machine) {
+        machine.transfers.read(source.name, offset, bytes);
+        machine.device.check("reading a buffer");
+    });
+    source.has_pending_write = false;
+}
+
+void Backend::write_texture(pgfx_texture texture, const pgfx_texture_region& region, const pgfx_data_layout& layout,
+                            std::span<const std::byte> bytes) {
+    queue_.post_write(bytes, [target = &objects_.textures[texture], region, layout](Machine& machine,
+                                                                                    std::span<const std::byte> kept) {
+        machine.transfers.write(*target, region, {kept.data(), sdk::footprint(target->desc.format, region, layout)});
+    });
+}
+
+void Backend::read_texture(pgfx_texture texture, const pgfx_texture_region& region, const pgfx_data_layout& layout,
+                           std::span<std::byte> bytes) {
+    Texture& source = objects_.textures[texture];
+    queue_.call([&](Machine& machine) {
+        machine.transfers.read(source, region, {bytes.data(), sdk::footprint(source.desc.format, region, layout)});
+        machine.transfers.trim();
+        machine.device.check("reading a texture");
+    });
+}
+
+void Backend::end_frame(uint64_t frame, const pgfx_command_list& list) {
+    queue_.post("running a frame", [list](Machine& machine) { run_frame(machine, list); });
+    queue_.end_frame(frame);
+}
+
+void Backend::create_bind_group_layout(pgfx_bind_group_layout layout, const pgfx_bind_group_layout_desc& desc) {
+    const auto entries = sdk::entries(desc);
+    objects_.layouts.add(layout, std::make_unique<Layout>(Layout{{entries.begin(), entries.end()}}));
+}
+
+void Backend::create_bind_group(pgfx_bind_group group, const pgfx_bind_group_desc& desc) {
+    objects_.groups.add(group, std::make_unique<BindGroup>(device_, objects_, desc));
+}
+
+void Backend::create_shader_module(pgfx_shader_module module, const pgfx_shader_module_desc& desc) {
+    const auto words = sdk::words(desc);
+    objects_.modules.add(module, std::make_unique<std::vector<uint32_t>>(words.begin(), words.end()));
+}
+
+void Backend::create_render_pipeline(pgfx_render_pipeline pipeline, const pgfx_render_pipeline_desc& desc) {
+    objects_.render_pipelines.add(pipeline, std::make_unique<RenderPipeline>(device_, linker(), objects_, desc));
+}
+
+void Backend::create_compute_pipeline(pgfx_compute_pipeline pipeline, const pgfx_compute_pipeline_desc& desc) {
+    const ShaderStage stages[] = {{PGFX_STAGE_COMPUTE, desc.compute}};
+    objects_.compute_pipelines.add(
+        pipeline,
+        std::make_unique<Program>(device_, linker(), objects_, ProgramDesc{stages, desc.layouts, 1, desc.label}));
+}
+
+Linker& Backend::linker() {
+    const std::lock_guard lock(linker_mutex_);
+    if (!linker_) {
+        linker_.emplace(device_.context.sibling(), messages_.get());
+    }
+    return *linker_;
+}
+
+} // namespace pgfx::opengl

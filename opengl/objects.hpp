@@ -1,0 +1,44 @@
+// A device's objects, by handle. They are held by pointer, so that a slot can be used again while its last object
+// still waits for the context's thread to destroy it.
+#pragma once
+
+#include "bindings.hpp"
+#include "pipeline.hpp"
+#include "query_set.hpp"
+
+#include <polygfx/sdk/slot_table.hpp>
+
+namespace pgfx::opengl {
+
+template <class Handle, class Object>
+class Table {
+public:
+    void add(Handle handle, std::unique_ptr<Object> object) { slots_.emplace(handle, std::move(object)); }
+
+    std::unique_ptr<Object> take(Handle handle) {
+        std::unique_ptr<Object> object = std::move(slots_[handle]);
+        slots_.erase(handle);
+        return object;
+    }
+
+    Object& operator[](Handle handle) const { return *slots_[handle]; }
+    // Null for the zero handle.
+    [[nodiscard]] Object* find(Handle handle) const { return handle.id != 0 ? slots_[handle].get() : nullptr; }
+
+private:
+    sdk::SlotTable<Handle, std::unique_ptr<Object>> slots_;
+};
+
+struct Objects {
+    Table<pgfx_buffer, Buffer> buffers;
+    Table<pgfx_texture, Texture> textures;
+    Table<pgfx_sampler, Sampler> samplers;
+    Table<pgfx_bind_group_layout, Layout> layouts;
+    Table<pgfx_bind_group, BindGroup> groups;
+    Table<pgfx_shader_module, std::vector<uint32_t>> modules;
+    Table<pgfx_render_pipeline, RenderPipeline> render_pipelines;
+    Table<pgfx_compute_pipeline, Program> compute_pipelines;
+    Table<pgfx_query_set, QuerySet> query_sets;
+};
+
+} // namespace pgfx::opengl
