@@ -7,12 +7,16 @@ add_library(polygfx SHARED
     src/core/object_table.cpp
     src/core/text.cpp
     src/device/backend.cpp
-    src/device/backend_choice.cpp
+    src/device/backend_policy.cpp
     src/device/backend_string.cpp
+    src/device/checker.cpp
+    src/device/content_mover.cpp
     src/device/device.cpp
     src/device/directory.cpp
     src/device/host.cpp
     src/device/log.cpp
+    src/device/migration.cpp
+    src/device/owners.cpp
     src/device/version.cpp
     src/encoder/attachments.cpp
     src/encoder/bindings.cpp
@@ -30,13 +34,14 @@ add_library(polygfx SHARED
     src/frame/mipmaps.cpp
     src/frame/reads.cpp
     src/frame/recording.cpp
+    src/frame/recovery_copies.cpp
     src/frame/writes.cpp
     src/frame/zeroing.cpp
     src/objects/bind_group.cpp
     src/objects/bind_group_layout.cpp
     src/objects/buffer.cpp
     src/objects/compute_pipeline.cpp
-    src/objects/destroy.cpp
+    src/objects/creation.cpp
     src/objects/pipeline_layout.cpp
     src/objects/query_set.cpp
     src/objects/region.cpp
@@ -44,13 +49,15 @@ add_library(polygfx SHARED
     src/objects/render_state.cpp
     src/objects/sampler.cpp
     src/objects/shader_module.cpp
+    src/objects/surface.cpp
     src/objects/texture.cpp)
 add_library(polygfx::polygfx ALIAS polygfx)
 target_include_directories(polygfx PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                           "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
                                    PRIVATE src)
 target_link_libraries(polygfx PUBLIC "$<BUILD_INTERFACE:polygfx::backend-abi>"
-                              PRIVATE polygfx-loader polygfx-shader-reflect spdlog::spdlog fmt::fmt Threads::Threads)
+                              PRIVATE polygfx-loader polygfx-present-abi polygfx-shader-reflect spdlog::spdlog fmt::fmt
+                                      Threads::Threads ${CMAKE_DL_LIBS})
 polygfx_embed_shaders(polygfx src/shaders/mipmap.vert src/shaders/mipmap_2d.frag src/shaders/mipmap_2d_array.frag
                       src/shaders/mipmap_cube.frag src/shaders/mipmap_cube_array.frag)
 set_source_files_properties(src/device/version.cpp PROPERTIES

@@ -1,5 +1,7 @@
 #include "shared_object.hpp"
 
+#include <polygfx/loader/registry.hpp>
+
 #include <elf.h>
 #include <fcntl.h>
 #include <link.h>

@@ -10,10 +10,6 @@ namespace pgfx::loader {
 // Throws the Error "the plugin PATH PROBLEM".
 [[noreturn]] void refuse_plugin(const char* reason, const std::string& path, const std::string& problem);
 
-// Checks that the file is a whole shared object for this machine, since the dynamic linker maps a truncated one and
-// then dies of SIGBUS. Throws Error.
-void check_elf(const std::string& path);
-
 // Loads the file at this absolute path for the life of the process. Throws Error.
 pgfx_backend_entry_function load_entry_point(const std::string& path);
 

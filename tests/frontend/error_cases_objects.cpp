@@ -147,7 +147,7 @@ const ErrorCase cases[] = {
      [](Scene& s) { s.attempt_open({.backend = "mock:fail_open=unavailable"}); }},
     {"no_backend", "nonesuch", [](Scene& s) { s.attempt_open({.backend = "nonesuch,mock:fail_open=unavailable"}); }},
     {"device_inherited", "fork", [](Scene& s) { s.attempt_in_child([&] { return pgfx_wait_idle(s.device); }); }},
-    {"close_in_callback", "callbacks",
+    {"in_callback", "callbacks",
      [](Scene& s) {
          const auto close = [](void* user, const char*, uint64_t) {
              auto& scene = *static_cast<Scene*>(user);

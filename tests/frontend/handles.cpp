@@ -10,7 +10,7 @@ struct Thing : Object {
 };
 
 uint64_t make_and_destroy(ObjectTable& table) {
-    const uint64_t id = table.make<Thing>(nullptr)->id;
+    const uint64_t id = table.make<Thing>(nullptr, 0)->id;
     table.collect([](const Object&) {});
     return id;
 }
@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(a_slot_whose_generations_are_spent_is_retired) {
 
 BOOST_AUTO_TEST_CASE(an_object_keeps_its_slot_until_it_is_collected) {
     ObjectTable table(0, 0);
-    table.make<Thing>(nullptr);
+    table.make<Thing>(nullptr, 0);
     BOOST_CHECK_EQUAL(PGFX_SLOT(make_and_destroy(table)), 1U);
     BOOST_CHECK_LT(PGFX_SLOT(make_and_destroy(table)), 2U);
 }

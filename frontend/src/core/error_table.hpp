@@ -13,6 +13,7 @@
     X(invalid_handle, INVALID_ARGUMENT, "A handle is zero, or of another kind.")                                       \
     X(stale_handle, INVALID_ARGUMENT, "A handle names what has been destroyed, ended or closed.")                      \
     X(foreign_handle, INVALID_ARGUMENT, "A handle belongs to another device.")                                         \
+    X(not_owner, INVALID_ARGUMENT, "The object, frame or device is another owner's, and not shared for this.")         \
     X(missing_feature, UNSUPPORTED, "The device lacks a feature that the call needs.")                                 \
     X(limit_exceeded, UNSUPPORTED, "A size or a count is above one of the device's limits.")                           \
     X(format_unsupported, UNSUPPORTED, "The device can't use the format in this way.")                                 \
@@ -29,8 +30,10 @@
     X(backend_refused, UNSUPPORTED, "The backend or its driver refused a valid object, such as a shader.")             \
     X(backend_failed, UNAVAILABLE, "The backend failed in a way that has no other id.")                                \
     X(device_lost, DEVICE_LOST, "The device is lost. Objects can still be destroyed, and the device closed.")          \
+    X(contents_lost, DEVICE_LOST, "What is to be read was lost with an earlier backend, and not written since.")       \
+    X(surface_unavailable, UNAVAILABLE, "The display, the window or the module that presents to it is not there.")     \
     X(device_inherited, INVALID_ARGUMENT, "The device was opened before `fork`, and this is the child.")               \
-    X(close_in_callback, INVALID_ARGUMENT, "A callback tried to close the device that is calling it.")                 \
+    X(in_callback, INVALID_ARGUMENT, "A callback tried to close or switch the device that is calling it.")             \
     X(validation_off, INVALID_ARGUMENT, "The device was opened without `driver_validation`.")                          \
     X(unknown_extension, UNSUPPORTED, "The backend has no extension of that name.")                                    \
     X(missing_usage, INVALID_ARGUMENT, "A buffer or texture was made without the usage that the call needs.")          \

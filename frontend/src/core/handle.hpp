@@ -21,15 +21,17 @@ enum class Kind : uint8_t {
     compute_pipeline,
     render_bundle,
     query_set,
+    surface,
+    owner,
 };
 
-constexpr size_t kind_count = static_cast<size_t>(Kind::query_set) + 1;
+constexpr size_t kind_count = static_cast<size_t>(Kind::owner) + 1;
 
 constexpr const char* kind_name(Kind kind) {
     constexpr const char* names[kind_count] = {"nothing",       "device",        "frame",           "pass or bundle",
                                                "buffer",        "texture",       "sampler",         "bind group layout",
                                                "bind group",    "shader module", "render pipeline", "compute pipeline",
-                                               "render bundle", "query set"};
+                                               "render bundle", "query set",     "surface",         "owner"};
     return names[static_cast<size_t>(kind)];
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/handle.hpp"
+#include "core/needs.hpp"
 
 #include <atomic>
 #include <string>
@@ -10,6 +11,16 @@
 namespace pgfx::frontend {
 
 class ObjectTable;
+
+// What an object's bytes count as, in the statistics.
+enum class Storage : uint8_t { buffer, color, depth };
+
+// The handles that the program has, by kind, and their bytes.
+struct Census {
+    std::array<uint32_t, kind_count> live{};
+    std::array<uint32_t, kind_count> peak{};
+    std::array<uint64_t, 3> bytes{};
+};
 
 // The program's handle, each frame that uses an object, and each object that is built on it hold one reference. Once it
 // is made, an object changes only where a field says so, and any thread that has a reference may read it.
@@ -33,13 +44,18 @@ public:
     void release();
 
     uint64_t id = 0;
+    uint64_t owner = 0; // The handle of its owner; 0 for the device as it was opened.
     std::string label;
+    Needs needs;
+    uint64_t bytes = 0;
+    Storage storage = Storage::buffer;
     bool in_backend = false; // The backend is owed a destroy_*.
-    bool internal = false;   // The frontend made it for itself.
+    bool internal = false;   // The frontend made it for itself. It is no one's, and is not counted.
 
 private:
     friend class ObjectTable;
 
+    bool shared_ = false;
     std::atomic<bool> published_{false};
     std::atomic<uint32_t> references_{0};
     ObjectTable* table_ = nullptr;

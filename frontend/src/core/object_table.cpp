@@ -25,7 +25,8 @@ void require_kind(uint64_t id, Kind kind) {
     }
 }
 
-Ref<Object> ObjectTable::insert(std::unique_ptr<Object> object, Kind kind, const char* label) {
+Ref<Object> ObjectTable::insert(std::unique_ptr<Object> object, Kind kind, const char* label, uint64_t owner) {
+    object->owner = owner;
     object->label = or_empty(label);
     object->table_ = this;
 
@@ -47,8 +48,32 @@ Ref<Object> ObjectTable::insert(std::unique_ptr<Object> object, Kind kind, const
     return Ref<Object>(*slot.object);
 }
 
+// An owner that has been dropped is no longer counted for.
+void ObjectTable::count(const Object& object, int change) {
+    if (object.internal) {
+        return;
+    }
+    const auto add = [&](Census& census) {
+        const auto kind = static_cast<size_t>(kind_of(object.id));
+        census.live[kind] += change;
+        census.peak[kind] = std::max(census.peak[kind], census.live[kind]);
+        census.bytes[static_cast<size_t>(object.storage)] += change * static_cast<int64_t>(object.bytes);
+    };
+    add(census_);
+    if (object.owner != 0) {
+        Object* owner = kinds_[static_cast<size_t>(Kind::owner)].all[PGFX_SLOT(object.owner)].object.get();
+        if (owner != nullptr && owner->id == object.owner) {
+            add(static_cast<Owner*>(owner)->census);
+        }
+    }
+}
+
 void ObjectTable::publish(Object& object) {
     const std::lock_guard lock(mutex_);
+    if (object.owner != 0) {
+        find_locked(object.owner, Kind::owner);
+    }
+    count(object, 1);
     object.retain();
     object.published_.store(true, std::memory_order_relaxed);
 }
@@ -69,16 +94,83 @@ Object& ObjectTable::find_locked(uint64_t id, Kind kind) {
     return *object;
 }
 
-Ref<Object> ObjectTable::find(uint64_t id, Kind kind) {
-    const std::lock_guard lock(mutex_);
-    return Ref<Object>(find_locked(id, kind));
+Object& ObjectTable::find_own_locked(uint64_t id, Kind kind, uint64_t user) {
+    Object& object = find_locked(id, kind);
+    if (object.owner != user || object.internal) {
+        refuse(ErrorId::not_owner, "{} belongs to {}", object.name(), object.internal ? "its frame" : "another owner");
+    }
+    return object;
 }
 
-void ObjectTable::withdraw(uint64_t id, Kind kind) {
+Ref<Object> ObjectTable::find(uint64_t id, Kind kind, uint64_t user) {
     const std::lock_guard lock(mutex_);
     Object& object = find_locked(id, kind);
-    object.published_.store(false, std::memory_order_relaxed);
+    if (object.owner != user && !object.shared_ && !object.internal) {
+        refuse(ErrorId::not_owner, "{} belongs to another owner, which has not shared it", object.name());
+    }
+    return Ref<Object>(object);
+}
+
+Ref<Object> ObjectTable::find_own(uint64_t id, Kind kind, uint64_t user) {
+    const std::lock_guard lock(mutex_);
+    return Ref<Object>(find_own_locked(id, kind, user));
+}
+
+Ref<Object> ObjectTable::find_owner(uint64_t id) {
+    const std::lock_guard lock(mutex_);
+    return Ref<Object>(find_locked(id, Kind::owner));
+}
+
+void ObjectTable::share(uint64_t id, uint64_t user) {
+    if (kind_of(id) < Kind::buffer || kind_of(id) > Kind::surface) {
+        refuse(ErrorId::invalid_handle, "{:#x} is not the handle of an object", id);
+    }
+    const std::lock_guard lock(mutex_);
+    find_own_locked(id, kind_of(id), user).shared_ = true;
+}
+
+bool ObjectTable::withdraw(Object& object) {
+    const std::lock_guard lock(mutex_);
+    if (!object.published_.exchange(false, std::memory_order_relaxed)) {
+        return false;
+    }
+    count(object, -1);
     object.release();
+    return true;
+}
+
+// The order of the kinds is that of their dependence.
+std::vector<Ref<Object>> ObjectTable::snapshot() {
+    std::vector<Ref<Object>> objects;
+    const std::lock_guard lock(mutex_);
+    for (const Slots& slots : kinds_) {
+        objects.reserve(objects.size() + slots.all.size());
+        for (const Slot& slot : slots.all) {
+            // An object with no reference is on its way out, and must not be brought back.
+            uint32_t references = slot.object ? slot.object->references_.load() : 0;
+            while (references != 0 && !slot.object->references_.compare_exchange_weak(references, references + 1)) {
+            }
+            if (references != 0) {
+                objects.emplace_back(*slot.object)->release();
+            }
+        }
+    }
+    return objects;
+}
+
+Census& ObjectTable::census_locked(uint64_t owner) {
+    return owner == 0 ? census_ : static_cast<Owner&>(find_locked(owner, Kind::owner)).census;
+}
+
+Census ObjectTable::census(uint64_t owner) {
+    const std::lock_guard lock(mutex_);
+    return census_locked(owner);
+}
+
+void ObjectTable::reset_peaks(uint64_t owner) {
+    const std::lock_guard lock(mutex_);
+    Census& census = census_locked(owner);
+    census.peak = census.live;
 }
 
 void ObjectTable::add_unused(Object& object) {

@@ -3,12 +3,21 @@
 
 #include "core/object.hpp"
 
+#include <polygfx/device.h>
+
 #include <array>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 namespace pgfx::frontend {
+
+struct Owner : Object {
+    using Handle = pgfx_device;
+    static constexpr Kind kind = Kind::owner;
+
+    Census census; // Under the table's lock.
+};
 
 // Any thread may call. Its lock is never held while anything else runs, so a lookup never waits for a backend.
 class ObjectTable {
@@ -19,22 +28,37 @@ public:
 
     // A new object with a slot and an id. Its handle is refused until it is published.
     template <class T>
-    Ref<T> make(const char* label) {
-        return Ref<T>(insert(std::make_unique<T>(), T::kind, label));
+    Ref<T> make(const char* label, uint64_t owner) {
+        return Ref<T>(insert(std::make_unique<T>(), T::kind, label, owner));
     }
-
-    void publish(Object& object);
-
-    // Refuses a handle that is zero, of another kind, foreign or stale.
-    Ref<Object> find(uint64_t id, Kind kind);
 
     template <class T>
-    Ref<T> find(typename T::Handle handle) {
-        return Ref<T>(find(handle.id, T::kind));
+    Ref<T> make_internal(const char* label) {
+        Ref<T> object = make<T>(label, 0);
+        object->internal = true;
+        return object;
     }
 
-    // Makes the handle stale, and drops its reference.
-    void withdraw(uint64_t id, Kind kind);
+    // Refuses an object whose owner has been dropped meanwhile.
+    void publish(Object& object);
+
+    // Refuses a handle that is zero, of another kind, foreign or stale, or that the owner `user` may not use.
+    Ref<Object> find(uint64_t id, Kind kind, uint64_t user);
+
+    // The same, but a shared object is refused too.
+    Ref<Object> find_own(uint64_t id, Kind kind, uint64_t user);
+    Ref<Object> find_owner(uint64_t id);
+    void share(uint64_t id, uint64_t user);
+
+    // Makes the handle stale, and drops its reference. Returns false if it was stale already.
+    bool withdraw(Object& object);
+
+    // Every object that is still used, published or not, each after those that it is built on.
+    std::vector<Ref<Object>> snapshot();
+
+    // Of one owner; for 0, of the whole device.
+    Census census(uint64_t owner);
+    void reset_peaks(uint64_t owner);
 
     // Calls `visit` with each published object, then withdraws it. No other thread may be using the table.
     template <class Visit>
@@ -84,8 +108,11 @@ private:
         uint32_t first_free = no_slot;
     };
 
-    Ref<Object> insert(std::unique_ptr<Object> object, Kind kind, const char* label);
+    Ref<Object> insert(std::unique_ptr<Object> object, Kind kind, const char* label, uint64_t owner);
     Object& find_locked(uint64_t id, Kind kind);
+    Object& find_own_locked(uint64_t id, Kind kind, uint64_t user);
+    Census& census_locked(uint64_t owner);
+    void count(const Object& object, int change);
     void add_unused(Object& object);
     Object* take_unused();
     void erase(Object& object);
@@ -95,6 +122,7 @@ private:
     uint32_t spent_generations_;
     std::mutex mutex_;
     std::array<Slots, kind_count> kinds_;
+    Census census_;
     std::atomic<Object*> unused_{nullptr};
 };
 

@@ -1,7 +1,6 @@
 #include "device/backend.hpp"
 
 #include "core/formats.hpp"
-#include "core/text.hpp"
 #include "device/host.hpp"
 #include "device/log.hpp"
 
@@ -10,13 +9,7 @@
 namespace pgfx::frontend {
 namespace {
 
-// By the bit of pgfx_format_abilities.
-constexpr const char* ability_phrases[] = {
-    "in a texture",          "for sampling",      "with a linear filter",     "as an attachment",
-    "with blending",         "with 4 samples",    "as a storage texture",     "for atomic operations",
-    "as a vertex attribute", "in a texel buffer", "in a storage texel buffer"};
-
-constexpr pgfx_format_abilities known_abilities = (1U << std::size(ability_phrases)) - 1;
+constexpr pgfx_format_abilities known_abilities = (1U << ability_count) - 1;
 
 // What no backend can be right to claim, since the API gives it no meaning.
 pgfx_format_abilities impossible_abilities(pgfx_format format) {
@@ -36,17 +29,6 @@ ErrorId open_error(pgfx_result result) {
 
 } // namespace
 
-std::string feature_names(pgfx_features features) {
-    std::string names;
-#define PGFX_NAME_FEATURE(upper, name)                                                                                 \
-    if ((features & PGFX_FEATURE_##upper) != 0) {                                                                      \
-        add_to_list(names, name);                                                                                      \
-    }
-    PGFX_FEATURES(PGFX_NAME_FEATURE)
-#undef PGFX_NAME_FEATURE
-    return names;
-}
-
 Backend::Backend(const pgfx_backend& table, const pgfx_open_desc& desc, Log& log) : table_(table), log_(log) {
     const pgfx_result result = table.open_device(&desc, sizeof desc, &state_, &adapter_, sizeof adapter_);
     if (result != PGFX_OK) {
@@ -59,32 +41,14 @@ Backend::Backend(const pgfx_backend& table, const pgfx_open_desc& desc, Log& log
             abilities_[index] =
                 table.format_abilities(state_, format) & known_abilities & ~impossible_abilities(format);
         }
+        for (size_t bit = 0; bit < ability_count; ++bit) {
+            formats_[bit] |= (abilities_[index] >> bit & 1) << index;
+        }
     }
 }
 
 Backend::~Backend() {
     table_.close_device(state_);
-}
-
-void Backend::require(pgfx_features features, std::string_view what) const {
-    if (!has(features)) {
-        refuse(ErrorId::missing_feature, "{} needs the feature {}, which this {} device lacks", what,
-               feature_names(features & ~adapter_.features), table_.name);
-    }
-}
-
-void Backend::require_shaders(const char* what) const {
-    if (!has(PGFX_FEATURE_COMPUTE)) {
-        require(PGFX_FEATURE_DRAW, what);
-    }
-}
-
-void Backend::require_ability(pgfx_format format, pgfx_format_abilities abilities) const {
-    require_known(format);
-    if (const pgfx_format_abilities missing = abilities & ~abilities_[format]; missing != 0) {
-        refuse(ErrorId::format_unsupported, "this {} device can't use the format {} {}", table_.name,
-               format_name(format), ability_phrases[std::countr_zero(missing)]);
-    }
 }
 
 void Backend::destroy(uint64_t id) const {
@@ -113,6 +77,8 @@ void Backend::destroy(uint64_t id) const {
     case Kind::device:
     case Kind::frame:
     case Kind::encoder:
+    case Kind::surface: // It closes its own window.
+    case Kind::owner:
         return;
     }
 }

@@ -3,6 +3,7 @@
 
 #include "core/errors.hpp"
 #include "core/handle.hpp"
+#include "core/needs.hpp"
 
 #include <polygfx/backend.h>
 
@@ -15,9 +16,6 @@ namespace pgfx::frontend {
 
 class Log;
 
-// "compute, tessellation".
-std::string feature_names(pgfx_features features);
-
 // Any thread may ask it anything. Calls into the table follow the ABI's thread rules: they need the device's lock
 // unless they are concurrent.
 class Backend {
@@ -28,6 +26,7 @@ public:
     Backend& operator=(const Backend&) = delete;
     ~Backend();
 
+    const char* name() const { return table_.name; }
     const pgfx_backend& table() const { return table_; }
     pgfx_backend_device* state() const { return state_; }
     const pgfx_adapter_info& adapter() const { return adapter_; }
@@ -36,10 +35,7 @@ public:
     bool has(pgfx_features features) const { return (adapter_.features & features) == features; }
     pgfx_format_abilities abilities(pgfx_format format) const { return abilities_[format]; }
 
-    // `what` is the thing that needs them, such as "a cube array".
-    void require(pgfx_features features, std::string_view what) const;
-    void require_shaders(const char* what) const;
-    void require_ability(pgfx_format format, pgfx_format_abilities abilities) const;
+    FormatSet formats_with(pgfx_format_abilities ability) const { return formats_[std::countr_zero(ability)]; }
 
     // Calls a function that returns a result, and refuses if the device is lost or the function fails.
     template <class Function, class... Arguments>
@@ -61,6 +57,7 @@ public:
         }
     }
     [[noreturn]] void refuse_lost() const;
+    const std::string& loss_cause() const { return loss_cause_; }
 
     // Keeps and logs the first cause. `result` is what the backend returned, or PGFX_OK if the fault is our own.
     void lose(pgfx_result result, Refusal cause);
@@ -76,17 +73,11 @@ private:
     pgfx_backend_device* state_ = nullptr;
     pgfx_adapter_info adapter_{};
     std::array<pgfx_format_abilities, PGFX_FORMAT_COUNT> abilities_{};
+    std::array<FormatSet, ability_count> formats_{};
     std::atomic<bool> lost_{false};
     std::atomic<bool> reported_loss_{false};
     std::mutex loss_mutex_;
     std::string loss_cause_; // Fixed once `lost_` is set.
 };
-
-// `what` is the quantity, such as "the width", and `name` the field of pgfx_limits or the constant.
-inline void require_limit(uint64_t value, uint64_t limit, const char* what, const char* name) {
-    if (value > limit) {
-        refuse(ErrorId::limit_exceeded, "{} is {}, above the limit {} of {}", what, value, name, limit);
-    }
-}
 
 } // namespace pgfx::frontend

@@ -3,9 +3,10 @@
 #include "core/arguments.hpp"
 #include "core/formats.hpp"
 #include "core/text.hpp"
-#include "device/backend_choice.hpp"
 #include "encoder/encoder.hpp"
 #include "frame/mipmap_drawer.hpp"
+#include "frame/recovery_copies.hpp"
+#include "objects/surface.hpp"
 
 #include <cstdio>
 
@@ -23,7 +24,7 @@ void resolve(pgfx_device_desc& desc) {
     require_known_flags(desc.required_features, PGFX_FEATURE_ALL, "required_features");
     resolve_default(desc.frames_in_flight, 2);
     require_range(desc.frames_in_flight, 1, PGFX_MAX_FRAMES_IN_FLIGHT, "`frames_in_flight`");
-    resolve_bool(desc.driver_validation);
+    require_reserved(desc.reserved, "pgfx_device_desc");
     resolve_default(desc.frame_bytes, uint64_t{1} << 30);
     desc.frame_bytes = std::min<uint64_t>(desc.frame_bytes, INT64_MAX);
     resolve_default(desc.time_limit_ms, 60000);
@@ -41,7 +42,7 @@ uint64_t open_device(pgfx_device_desc desc) {
         auto* device = new Device(desc, log); // The directory owns it.
         const pgfx_adapter_info& adapter = device->backend->adapter();
         log->emit(PGFX_LOG_INFO, "device_opened",
-                  {{"backend", device->backend->table().name}, {"adapter", adapter.name}, {"driver", adapter.driver}});
+                  {{"backend", device->backend->name()}, {"adapter", adapter.name}, {"driver", adapter.driver}});
         const uint64_t handle = device->handle;
         device->entry.publish(*device, handle);
         return handle;
@@ -76,11 +77,17 @@ struct Gathered {
 
 } // namespace
 
-Device::Device(const pgfx_device_desc& desc, std::shared_ptr<Log> events)
-    : handle(entry.new_handle(Kind::device)), log(std::move(events)), backend(open_backend(desc, *log)),
-      driver_validation(desc.driver_validation != 0), frame_bytes(desc.frame_bytes),
+Device::Device(const pgfx_device_desc& desc, std::shared_ptr<Log> its_log)
+    : handle(entry.new_handle(Kind::device)), log(std::move(its_log)), settings(desc), frame_bytes(desc.frame_bytes),
+      no_recovery_copies(desc.no_recovery_copies != 0),
+      policy(std::make_unique<BackendPolicy>(settings, *log, desc.backend)),
       objects(entry.index(), entry.spent_generations()), mutex(*log), frames(*this, desc.frames_in_flight),
-      mipmap_drawer(std::make_unique<MipmapDrawer>(*this)) {}
+      mipmap_drawer(std::make_unique<MipmapDrawer>(*this)) {
+    policy->open_next([&](std::unique_ptr<Backend> opened, bool has_next) {
+        backend = std::move(opened);
+        keeps_copies = has_next && !no_recovery_copies;
+    });
+}
 
 Device::~Device() {
     bundle_encoders.clear();
@@ -97,13 +104,41 @@ Device::~Device() {
 }
 
 void Device::collect() noexcept {
-    if (!objects.has_unused()) {
-        return;
+    if (objects.has_unused()) {
+        const DeviceLock lock(mutex);
+        collect_locked();
     }
-    const DeviceLock lock(mutex);
-    objects.collect([&](const Object& object) {
+}
+
+void Device::collect_locked() noexcept {
+    objects.collect([&](Object& object) {
+        const Kind kind = kind_of(object.id);
+        if (kind == Kind::surface) {
+            static_cast<Surface&>(object).close_window(*backend);
+        } else if (kind == Kind::buffer || kind == Kind::texture) {
+            drop_copies(*this, static_cast<Resource&>(object));
+        }
         if (object.in_backend) {
             backend->destroy(object.id);
+        }
+    });
+}
+
+pgfx_result run_device_call(const char* call, pgfx_device device, pgfx_result (*run)(const void* body, Device& device),
+                            const void* body) noexcept {
+    return guarded(call, [&] {
+        DeviceCall visit(device.id, Kind::device);
+        if (visit.device().backend->lost()) {
+            recover(visit);
+        }
+        while (true) {
+            try {
+                return run(body, visit.device());
+            } catch (const Refusal& refusal) {
+                if (refusal.id != ErrorId::device_lost || !visit.device().backend->lost() || !recover(visit)) {
+                    throw;
+                }
+            }
         }
     });
 }
@@ -120,15 +155,24 @@ pgfx_result pgfx_open_device_sized(const pgfx_device_desc* desc, size_t desc_siz
 }
 
 pgfx_result pgfx_close_device(pgfx_device device) {
-    return guarded("close_device", [&] { delete withdraw_device(device.id); });
+    return guarded("close_device", [&] {
+        if (kind_of(device.id) == Kind::owner) {
+            const DeviceCall call(device.id, Kind::device);
+            drop_owner(call.device(), device.id);
+        } else {
+            delete withdraw_device(device.id);
+        }
+    });
 }
 
 pgfx_result pgfx_get_device_info_sized(pgfx_device handle, pgfx_device_info* info, size_t info_size) {
     return device_call("get_device_info", handle, [&](Device& device) {
         pgfx_device_info result{.adapter = device.backend->adapter(),
                                 .frames_in_flight = device.frames.depth(),
-                                .lost = device.backend->lost()};
-        std::snprintf(result.backend, sizeof result.backend, "%s", device.backend->table().name);
+                                .lost = device.backend->lost(),
+                                .forced = device.policy->forced(),
+                                .degraded = device.degraded};
+        std::snprintf(result.backend, sizeof result.backend, "%s", device.backend->name());
         write_output(info, info_size, result, "info");
     });
 }
@@ -144,7 +188,7 @@ pgfx_result pgfx_get_format_abilities(pgfx_device handle, pgfx_format format, pg
 pgfx_result pgfx_take_validation_messages(pgfx_device handle, pgfx_text_callback callback, void* user) {
     return device_call("take_validation_messages", handle, [&](Device& device) {
         require_pointer(callback, "callback");
-        if (!device.driver_validation) {
+        if (!device.settings.driver_validation) {
             refuse(ErrorId::validation_off, "the device was opened without `driver_validation`");
         }
         Gathered messages;
@@ -187,7 +231,7 @@ pgfx_result pgfx_find_extension(pgfx_device handle, const char* name, const void
         const auto find = backend.table().find_extension;
         const void* found = find != nullptr ? find(backend.state(), name) : nullptr;
         if (found == nullptr) {
-            refuse(ErrorId::unknown_extension, "the backend {} has no extension {}", backend.table().name, quote(name));
+            refuse(ErrorId::unknown_extension, "the backend {} has no extension {}", backend.name(), quote(name));
         }
         *table = found;
     });

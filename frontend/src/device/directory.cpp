@@ -17,7 +17,8 @@ namespace {
 
 struct alignas(64) DeviceCell {
     std::atomic<uint64_t> handle;
-    std::atomic<uint32_t> visitors;
+    std::atomic<uint64_t> visitors; // In the low half, all of them. In the high half, those who are past the gate.
+    std::atomic<bool> gate_closed;
     Device* device = nullptr;
     uint64_t serial = 0;
     uint32_t spent_generations = 0;
@@ -65,6 +66,26 @@ void watch_fork() {
         throw std::bad_alloc();
     }
     directory.watches_fork = true;
+}
+
+constexpr uint64_t one_visitor = 1;
+constexpr uint64_t one_past_gate = uint64_t{1} << 32;
+
+// Closing and switching are rare, and polling for them spares every other call a wake-up.
+template <class Condition>
+void sleep_until(const Condition& condition) {
+    while (!condition()) {
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+}
+
+// The visitor counts as past the gate, and steps back for as long as that is closed.
+void wait_at_gate(DeviceCell& cell) {
+    while (cell.gate_closed.load()) {
+        cell.visitors.fetch_sub(one_past_gate);
+        sleep_until([&] { return !cell.gate_closed.load(); });
+        cell.visitors.fetch_add(one_past_gate);
+    }
 }
 
 [[noreturn]] void refuse_device(const DeviceCell& cell) {
@@ -121,26 +142,33 @@ Device* withdraw_device(uint64_t handle) {
     require_kind(handle, Kind::device);
     DeviceCell& cell = directory.devices[device_of(handle)];
     if (cell.handle.load() == handle && DeviceVisit::in_progress(device_of(handle))) {
-        refuse(ErrorId::close_in_callback, "a device can't be closed from one of its own callbacks");
+        refuse(ErrorId::in_callback, "a device can't be closed from one of its own callbacks");
     }
     if (!cell.handle.compare_exchange_strong(handle, 0)) {
         refuse_device(cell);
     }
-    // Polling here spares every other call a wake-up.
-    while (cell.visitors.load() != 0) {
-        std::this_thread::sleep_for(std::chrono::microseconds(100));
-    }
+    sleep_until([&] { return cell.visitors.load() == 0; });
     return cell.device;
 }
 
-DeviceVisit::DeviceVisit(uint64_t handle, Kind kind) : index_(device_of(handle)), outer_(innermost_visit) {
-    require_kind(handle, kind);
+// A nested visit is already past the gate.
+DeviceVisit::DeviceVisit(uint64_t handle, Kind kind)
+    : index_(device_of(handle)), nested_(in_progress(index_)), outer_(innermost_visit) {
+    if (kind == Kind::device && kind_of(handle) == Kind::owner) {
+        owner = handle;
+    } else {
+        require_kind(handle, kind);
+    }
     DeviceCell& cell = directory.devices[index_];
-    cell.visitors.fetch_add(1);
+    const uint64_t weight = nested_ ? one_visitor : one_visitor + one_past_gate;
+    cell.visitors.fetch_add(weight);
     const uint64_t open = cell.handle.load();
-    if (open == 0 || (kind == Kind::device && open != handle)) {
-        cell.visitors.fetch_sub(1);
+    if (open == 0 || (kind_of(handle) == Kind::device && open != handle)) {
+        cell.visitors.fetch_sub(weight);
         refuse_device(cell);
+    }
+    if (!nested_) {
+        wait_at_gate(cell);
     }
     device_ = cell.device;
     innermost_visit = this;
@@ -148,7 +176,23 @@ DeviceVisit::DeviceVisit(uint64_t handle, Kind kind) : index_(device_of(handle))
 
 DeviceVisit::~DeviceVisit() {
     innermost_visit = outer_;
-    directory.devices[index_].visitors.fetch_sub(1);
+    directory.devices[index_].visitors.fetch_sub(nested_ ? one_visitor : one_visitor + one_past_gate);
+}
+
+DeviceVisit::Exclusive::Exclusive(const DeviceVisit& visit) : index_(visit.index_) {
+    DeviceCell& cell = directory.devices[index_];
+    while (cell.gate_closed.exchange(true)) {
+        wait_at_gate(cell);
+    }
+    sleep_until([&] { return cell.visitors.load() / one_past_gate == 1; });
+}
+
+DeviceVisit::Exclusive::~Exclusive() {
+    directory.devices[index_].gate_closed.store(false);
+}
+
+uint64_t DeviceVisit::caller() {
+    return innermost_visit->owner;
 }
 
 bool DeviceVisit::in_progress(uint32_t index) {

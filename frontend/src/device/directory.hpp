@@ -36,10 +36,22 @@ private:
 // Makes the handle stale, waits for the calls that other threads are making, and hands over the device.
 Device* withdraw_device(uint64_t handle);
 
-// Keeps a device from closing for the length of a call.
+// Keeps a device from closing, and from changing backend, for the length of a call.
 class DeviceVisit {
 public:
-    // The handle is a device's or, by `kind`, a frame's; the caller checks that the frame is the open one.
+    // Waits until no other thread is inside a call on the device, and keeps them out. The visit must not be nested.
+    class Exclusive {
+    public:
+        explicit Exclusive(const DeviceVisit& visit);
+        Exclusive(const Exclusive&) = delete;
+        Exclusive& operator=(const Exclusive&) = delete;
+        ~Exclusive();
+
+    private:
+        uint32_t index_;
+    };
+
+    // The handle is a device's or an owner's or, by `kind`, a frame's. The caller checks the last two.
     DeviceVisit(uint64_t handle, Kind kind);
     DeviceVisit(const DeviceVisit&) = delete;
     DeviceVisit& operator=(const DeviceVisit&) = delete;
@@ -49,9 +61,16 @@ public:
 
     // Whether the calling thread is inside a call on the device of this index, which means inside a callback.
     static bool in_progress(uint32_t index);
+    bool is_nested() const { return nested_; }
+
+    // The owner for whom the calling thread's present call is made.
+    static uint64_t caller();
+
+    uint64_t owner = 0;
 
 private:
     uint32_t index_;
+    bool nested_;
     Device* device_;
     const DeviceVisit* outer_;
 };

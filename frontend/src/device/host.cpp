@@ -4,6 +4,11 @@
 #include "core/text.hpp"
 #include "device/log.hpp"
 
+#include <polygfx/present.h>
+
+#include <dlfcn.h>
+#include <unistd.h>
+
 #include <cstdio>
 
 namespace pgfx::frontend {
@@ -68,7 +73,40 @@ void report_backend(const loader::Listing& listing, pgfx_backend_callback callba
     callback(user, &info);
 }
 
+const pgfx_present& load_present_file(const std::string& path) {
+    try {
+        loader::check_elf(path);
+    } catch (const loader::Error& error) {
+        refuse(ErrorId::surface_unavailable, "{}", printable(error.what()));
+    }
+    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    if (library == nullptr) {
+        refuse(ErrorId::surface_unavailable, "a present module can't be linked: {}", printable(or_empty(dlerror())));
+    }
+    const auto entry = reinterpret_cast<pgfx_present_entry_function>(dlsym(library, PGFX_PRESENT_ENTRY_NAME));
+    dlclose(library);
+    const pgfx_present* table = entry != nullptr ? entry(&host) : nullptr;
+    if (table == nullptr || table->size < sizeof *table ||
+        PGFX_VERSION_MAJOR(table->abi_version) != PGFX_VERSION_MAJOR(PGFX_ABI_VERSION)) {
+        refuse(ErrorId::surface_unavailable, "{} is not a present module of this version", printable(path));
+    }
+    return *table;
+}
+
 } // namespace
+
+const pgfx_present& load_present_module(std::span<const std::string> folders, pgfx_window_system system) {
+    const char* name = system == PGFX_WINDOW_WAYLAND ? "wayland" : system == PGFX_WINDOW_KMS ? "kms" : "x11";
+    std::string searched;
+    for (const std::string& folder : folders) {
+        const std::string path = fmt::format("{}/polygfx-present-{}.so", folder, name);
+        if (access(path.c_str(), F_OK) == 0) {
+            return load_present_file(path);
+        }
+        add_to_list(searched, folder);
+    }
+    refuse(ErrorId::surface_unavailable, "polygfx-present-{}.so was not found in {}", name, printable(searched));
+}
 
 loader::Registry& plugin_registry() {
     // Never destroyed: a device may still be open while the process exits.

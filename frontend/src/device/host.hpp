@@ -6,6 +6,8 @@
 #include <polygfx/device.h>
 #include <polygfx/loader/registry.hpp>
 
+struct pgfx_present;
+
 namespace pgfx::frontend {
 
 loader::Registry& plugin_registry();
@@ -21,6 +23,9 @@ pgfx_adapter_info accept_adapter(const pgfx_adapter_info& adapter, size_t size);
 
 // The backend's usable adapters, best first. Refuses a backend that has none.
 std::vector<pgfx_adapter_info> list_adapters(const loader::Plugin& plugin);
+
+// The first module in the folders that presents to this window system. It stays loaded.
+const pgfx_present& load_present_module(std::span<const std::string> folders, pgfx_window_system system);
 
 // Refuses a plugin that reports a feature and lacks one of its functions.
 void require_functions(const loader::Plugin& plugin, pgfx_features features);

@@ -2,14 +2,13 @@
 
 #include "core/arguments.hpp"
 #include "core/formats.hpp"
-#include "core/object_table.hpp"
+#include "device/device.hpp"
 #include "encoder/use_set.hpp"
 #include "objects/render_state.hpp"
 
 namespace pgfx::frontend {
 
-Attachments::Attachments(ObjectTable& objects, const Backend& backend, const pgfx_render_pass_desc& desc)
-    : objects_(objects), backend_(backend) {
+Attachments::Attachments(Device& device, const pgfx_render_pass_desc& desc) : device_(device) {
     for (uint32_t index = 0; index < PGFX_MAX_COLOR_TARGETS; ++index) {
         const pgfx_color_attachment& color = desc.colors[index];
         require_reserved(color.reserved, "pgfx_color_attachment");
@@ -35,7 +34,7 @@ Attachments::Attachments(ObjectTable& objects, const Backend& backend, const pgf
 }
 
 Texture& Attachments::find(pgfx_texture handle, uint32_t level, uint32_t layer) {
-    Texture& texture = *(textures_[use_count_] = objects_.find<Texture>(handle));
+    Texture& texture = *(textures_[use_count_] = device_.find<Texture>(handle));
     texture.require_usage(PGFX_TEXTURE_ATTACHMENT, "an attachment");
     texture.require_levels(level, 1);
     texture.require_layers(layer, 1);
@@ -74,7 +73,7 @@ void Attachments::add_aspect(Texture& texture, const Subresources& range, pgfx_l
 void Attachments::add_color(pgfx_color_attachment& color) {
     Texture& texture = find(color.texture, color.level, color.layer);
     texture.resolve_view_format(color.format);
-    require_target_format(backend_, color.format, PGFX_ASPECT_COLOR, texture.desc.samples);
+    require_target_format(Checker(*device_.backend), color.format, PGFX_ASPECT_COLOR, texture.desc.samples);
     match_size(texture, color.level);
     add_aspect(texture, {PGFX_ASPECT_COLOR, color.level, 1, color.layer, 1}, color.load, color.store, false);
     if (color.resolve.id != 0) {

@@ -5,11 +5,11 @@
 
 namespace pgfx::frontend {
 
-class ObjectTable;
+class Device;
 
 class Attachments {
 public:
-    Attachments(ObjectTable& objects, const Backend& backend, const pgfx_render_pass_desc& desc);
+    Attachments(Device& device, const pgfx_render_pass_desc& desc);
 
     std::span<const Use> uses() const { return {uses_.data(), use_count_}; }
 
@@ -28,8 +28,7 @@ private:
     Texture& find(pgfx_texture handle, uint32_t level, uint32_t layer);
     void match_size(const Texture& texture, uint32_t level);
 
-    ObjectTable& objects_;
-    const Backend& backend_;
+    Device& device_;
     std::array<Use, most_uses> uses_;
     size_t use_count_ = 0;
     std::array<Ref<Texture>, most_uses> textures_; // Each at the index of its first use.

@@ -29,26 +29,8 @@ void check_dynamic_offsets(const BindGroup& group, const uint32_t* offsets, uint
     }
 }
 
-void check_demand(const ShaderBinding& demand, const BindGroup& group) {
-    const pgfx_binding_info& info = *demand.info;
-    const Bound& bound = group.bound[demand.index];
-    if (bound.least_bytes < info.min_bytes) {
-        refuse(ErrorId::binding_too_small, "the shader's {} takes {} bytes, and {} binds {}", demand.name(),
-               info.min_bytes, group.name(), bound.least_bytes);
-    }
-    if (info.entry.format != PGFX_FORMAT_NONE &&
-        (bound.format != info.entry.format || (bound.traits & Bound::mixed_formats) != 0)) {
-        refuse(ErrorId::layout_mismatch, "the shader's {} is {}, and {} binds another format", demand.name(),
-               format_name(info.entry.format), group.name());
-    }
-    if (info.atomic != 0 && (bound.traits & Bound::not_atomic) != 0) {
-        refuse(ErrorId::format_unsupported, "the shader's {} is used atomically, which this device can't do in {}",
-               demand.name(), format_name(bound.format));
-    }
-}
-
 // The rule that a texture and a sampler with these traits break, or null.
-const char* sampling_fault(uint32_t texture, uint32_t sampler, bool compares) {
+const char* sampling_fault(uint32_t texture, bool filterable, uint32_t sampler, bool compares) {
     if (compares && (texture & Bound::not_depth) != 0) {
         return "the shader compares, and the view is not of depth";
     }
@@ -58,7 +40,7 @@ const char* sampling_fault(uint32_t texture, uint32_t sampler, bool compares) {
     if (!compares && (sampler & Bound::comparing_sampler) != 0) {
         return "the sampler has a `compare`, and the shader doesn't compare";
     }
-    if ((texture & Bound::unfilterable) != 0 && (sampler & Bound::linear_sampler) != 0) {
+    if ((!filterable || (texture & Bound::integer) != 0) && (sampler & Bound::linear_sampler) != 0) {
         return "the view can't be filtered, so all three of the sampler's filters must be nearest";
     }
     if ((texture & Bound::integer) != 0 && (sampler & Bound::border_sampler) != 0) {
@@ -101,7 +83,40 @@ void Encoder::put_group(uint32_t index) {
         binding.offsets.data(), count * sizeof(uint32_t));
 }
 
-void Encoder::check_group(uint32_t index) const {
+void Encoder::check_demand(const ShaderBinding& demand, const BindGroup& group) {
+    const pgfx_binding_info& info = *demand.info;
+    const Bound& bound = group.bound[demand.index];
+    if (bound.least_bytes < info.min_bytes) {
+        refuse(ErrorId::binding_too_small, "the shader's {} takes {} bytes, and {} binds {}", demand.name(),
+               info.min_bytes, group.name(), bound.least_bytes);
+    }
+    if (info.entry.format != PGFX_FORMAT_NONE && bound.formats != format_bit(info.entry.format)) {
+        refuse(ErrorId::layout_mismatch, "the shader's {} is {}, and {} binds {}", demand.name(),
+               format_name(info.entry.format), group.name(),
+               format_name(first_format(bound.formats & ~format_bit(info.entry.format))));
+    }
+    const FormatSet atomic = info.atomic != 0 ? bound.formats : 0;
+    if ((atomic & ~state_.atomic_formats) != 0) {
+        refuse(ErrorId::format_unsupported, "the shader's {} is used atomically, which this device can't do in {}",
+               demand.name(), format_name(first_format(atomic & ~state_.atomic_formats)));
+    }
+    state_.used_atomically |= atomic;
+}
+
+void Encoder::check_sampling(const ShaderSampling& sampling) {
+    const BindGroup& textures = *state_.groups[sampling.texture.group].group;
+    const Bound& view = textures.bound[sampling.texture.index];
+    const uint32_t sampler = state_.groups[sampling.sampler.group].group->bound[sampling.sampler.index].traits;
+    const bool filterable = (view.formats & ~state_.filterable_formats) == 0;
+    if (const char* fault = sampling_fault(view.traits, filterable, sampler, sampling.compares)) {
+        refuse(ErrorId::sampler_mismatch, "{}, which is {} in {}, is sampled through {}, but {}",
+               sampling.texture.name(), format_name(first_format(view.formats)), textures.name(),
+               sampling.sampler.name(), fault);
+    }
+    state_.filtered |= (sampler & Bound::linear_sampler) != 0 ? view.formats : 0;
+}
+
+void Encoder::check_group(uint32_t index) {
     const Pipeline& pipeline = *state_.pipeline;
     const BindGroup* group = state_.groups[index].group;
     if (group == nullptr) {
@@ -125,14 +140,8 @@ void Encoder::check_groups() {
         for (uint32_t rest = changed; rest != 0; rest &= rest - 1) {
             check_group(std::countr_zero(rest));
         }
-        for (const auto& [texture, sampler, compares] : state_.pipeline->samplings) {
-            const BindGroup& textures = *state_.groups[texture.group].group;
-            const Bound& view = textures.bound[texture.index];
-            const uint32_t sampler_traits = state_.groups[sampler.group].group->bound[sampler.index].traits;
-            if (const char* fault = sampling_fault(view.traits, sampler_traits, compares)) {
-                refuse(ErrorId::sampler_mismatch, "{}, which is {} in {}, is sampled through {}, but {}",
-                       texture.name(), format_name(view.format), textures.name(), sampler.name(), fault);
-            }
+        for (const ShaderSampling& sampling : state_.pipeline->samplings) {
+            check_sampling(sampling);
         }
     }
     state_.dirty &= ~dirty_groups;

@@ -1,43 +1,34 @@
 // Render bundles: making them, running them, and the stand-in that copies them into a pass.
 #include "core/arguments.hpp"
 #include "core/formats.hpp"
-#include "device/device.hpp"
 #include "encoder/encoder.hpp"
+#include "objects/creation.hpp"
 #include "objects/render_state.hpp"
 
 namespace pgfx::frontend {
 namespace {
 
-Targets resolve_targets(const Backend& backend, const pgfx_render_bundle_desc& desc) {
+Targets resolve_targets(const Checker& checker, const pgfx_render_bundle_desc& desc) {
     Targets targets{.depth = desc.depth, .samples = desc.samples};
     resolve_samples(targets.samples);
     for (uint32_t index = 0; index < PGFX_MAX_COLOR_TARGETS; ++index) {
         targets.colors[index] = desc.colors[index];
         if (desc.colors[index] != PGFX_FORMAT_NONE) {
-            require_target_format(backend, desc.colors[index], PGFX_ASPECT_COLOR, targets.samples);
+            require_target_format(checker, desc.colors[index], PGFX_ASPECT_COLOR, targets.samples);
         }
     }
     if (desc.depth != PGFX_FORMAT_NONE) {
-        require_target_format(backend, desc.depth, PGFX_ASPECT_DEPTH, targets.samples);
+        require_target_format(checker, desc.depth, PGFX_ASPECT_DEPTH, targets.samples);
     } else if (is_zero(desc.colors)) {
         refuse(ErrorId::no_attachments, "the bundle has no colour or depth format");
     }
     return targets;
 }
 
-void create_in_backend(Device& device, RenderBundle& bundle, const Recording& recording) {
-    const pgfx_command_list list{recording.commands.data(), recording.commands.size(), recording.uploads.data(),
-                                 recording.uploads.size(),  bundle.listed_uses.data(), bundle.listed_uses.size()};
-    const DeviceLock lock(device.mutex);
-    device.backend->call(&pgfx_backend::create_render_bundle, pgfx_render_bundle{bundle.id}, &bundle.desc,
-                         sizeof bundle.desc, &list, sizeof list);
-    bundle.in_backend = true;
-}
-
 } // namespace
 
 uint64_t Encoder::begin_bundle(const pgfx_render_bundle_desc& desc) {
-    const Targets targets = resolve_targets(*device_.backend, desc);
+    const Targets targets = resolve_targets(Checker(*device_.backend), desc);
     bundle_budget_.reset(device_.frame_bytes);
     return open(bundle, bundle_budget_, desc.label, [&] {
         state_.targets = targets;
@@ -50,7 +41,7 @@ uint64_t Encoder::begin_bundle(const pgfx_render_bundle_desc& desc) {
 Ref<RenderBundle> Encoder::finish_bundle() {
     require_balanced();
     device_.backend->require_alive();
-    Ref<RenderBundle> made = device_.objects.make<RenderBundle>(label_.c_str());
+    Ref<RenderBundle> made = device_.objects.make<RenderBundle>(label_.c_str(), owner_);
     made->targets = state_.targets;
     made->desc = {.depth = state_.targets.depth,
                   .samples = state_.targets.samples,
@@ -62,11 +53,21 @@ Ref<RenderBundle> Encoder::finish_bundle() {
         made->uses.push_back(use);
         made->listed_uses.push_back(use.listed);
     }
-    if (device_.backend->table().create_render_bundle != nullptr) {
-        create_in_backend(device_, *made, recording_);
+    const Checker checker = checker_for(device_, *made);
+    made->needs.features = PGFX_FEATURE_DRAW;
+    made->needs.formats_for(PGFX_CAN_FILTER) = state_.filtered;
+    made->needs.formats_for(PGFX_CAN_ATOMIC) = state_.used_atomically;
+    checker.require_all(made->needs);
+    resolve_targets(checker, made->desc);
+
+    std::swap(made->recording, recording_);
+    try {
+        const DeviceLock lock(device_.mutex);
+        create_in_backend(device_, *made);
+    } catch (...) {
+        std::swap(made->recording, recording_);
+        throw;
     }
-    // A move leaves the bytes where the backend has seen them.
-    made->recording = std::move(recording_);
     made->held = std::move(held_);
     return made;
 }
@@ -103,6 +104,7 @@ void Encoder::execute_bundle(pgfx_render_bundle handle) {
     }
     state_.push_constants_known_to = recording_.commands.size();
     state_.dirty |= dirty_bundle;
+    recording_.work += body.work;
 }
 
 void Encoder::recover_push_constants() {
@@ -150,7 +152,7 @@ pgfx_result pgfx_begin_render_bundle_sized(pgfx_device handle, const pgfx_render
     return device_call("begin_render_bundle", handle, [&](Device& device) {
         require_pointer(encoder, "encoder");
         device.backend->require_alive();
-        device.backend->require(PGFX_FEATURE_DRAW, "a render bundle");
+        Checker(*device.backend).require(PGFX_FEATURE_DRAW, "a render bundle");
         auto opened = std::make_unique<Encoder>(device);
         const uint64_t id = opened->begin_bundle(read_desc(desc, desc_size));
         const DeviceLock lock(device.mutex);

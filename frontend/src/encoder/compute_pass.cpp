@@ -55,7 +55,7 @@ void Encoder::dispatch(const pgfx_dispatch_arguments& arguments) {
     require_role(compute_pass);
     check_groups();
     const auto [x, y, z] = arguments;
-    require_limit(std::max({x, y, z}), device_.backend->limits().workgroups, "a number of workgroups", "workgroups");
+    Checker(*device_.backend).require_limit(std::max({x, y, z}), Limit::workgroups, "a number of workgroups");
     if (x == 0 || y == 0 || z == 0) {
         return;
     }
@@ -63,12 +63,13 @@ void Encoder::dispatch(const pgfx_dispatch_arguments& arguments) {
     reserve_more(recording_.scopes, 1);
     const pgfx_scope scope = dispatch_scope(nullptr);
     recording_.scopes.push_back(recording_.commands.size());
+    ++recording_.work.dispatches;
     put(pgfx_cmd_dispatch{.scope = scope, .arguments = arguments});
 }
 
 void Encoder::dispatch_indirect(pgfx_buffer handle, uint64_t offset) {
     require_role(compute_pass);
-    device_.backend->require(PGFX_FEATURE_INDIRECT, "an indirect dispatch");
+
     check_groups();
     auto& buffer = hold<Buffer>(handle);
     buffer.require_usage(PGFX_BUFFER_INDIRECT, "an indirect buffer");
@@ -79,6 +80,7 @@ void Encoder::dispatch_indirect(pgfx_buffer handle, uint64_t offset) {
     const Use arguments = buffer_use(buffer, PGFX_ACCESS_INDIRECT);
     const pgfx_scope scope = dispatch_scope(&arguments);
     recording_.scopes.push_back(recording_.commands.size());
+    ++recording_.work.dispatches;
     put(pgfx_cmd_dispatch_indirect{.scope = scope, .buffer = handle, .offset = offset});
 }
 
@@ -90,7 +92,7 @@ pgfx_result pgfx_begin_compute_pass_sized(pgfx_frame handle, const pgfx_compute_
                                           pgfx_encoder* pass) {
     return frame_call("begin_compute_pass", handle, [&](Device& device, Frame& frame) {
         require_pointer(pass, "pass");
-        device.backend->require(PGFX_FEATURE_COMPUTE, "a compute pass");
+        Checker(*device.backend).require(PGFX_FEATURE_COMPUTE, "a compute pass");
         const char* label = desc != nullptr ? read_desc(desc, desc_size).label : nullptr;
         *pass = {device.frames.pass_encoder().begin_compute_pass(frame, label)};
     });

@@ -1,7 +1,6 @@
 // Draws and the state that they read, in a render pass or a bundle.
 #include "core/arguments.hpp"
 #include "core/formats.hpp"
-#include "device/device.hpp"
 #include "encoder/encoder.hpp"
 
 #include <bit>
@@ -59,6 +58,7 @@ void Encoder::set_render_pipeline(pgfx_render_pipeline handle) {
     check_targets(pipeline, pipeline.targets, pipeline.writes_depth, pipeline.writes_stencil);
     put(pgfx_cmd_set_render_pipeline{.pipeline = handle});
     state_.pipeline = &pipeline;
+    state_.topology = pipeline.desc.primitive.topology;
     state_.dirty |= dirty_groups | dirty_vertices;
 }
 
@@ -188,6 +188,7 @@ void Encoder::draw(const pgfx_draw_arguments& arguments) {
     check_instances(arguments.first_instance, arguments.instance_count);
     commit_draw_state();
     put(pgfx_cmd_draw{.arguments = arguments});
+    count_draw(arguments.vertex_count, arguments.instance_count);
 }
 
 void Encoder::draw_indexed(const pgfx_draw_indexed_arguments& arguments) {
@@ -208,10 +209,11 @@ void Encoder::draw_indexed(const pgfx_draw_indexed_arguments& arguments) {
     check_instances(arguments.first_instance, arguments.instance_count);
     commit_draw_state();
     put(pgfx_cmd_draw_indexed{.arguments = arguments});
+    count_draw(arguments.index_count, arguments.instance_count);
 }
 
 void Encoder::draw_indirect(bool indexed, pgfx_buffer handle, uint64_t offset, uint32_t count, uint32_t stride) {
-    device_.backend->require(PGFX_FEATURE_INDIRECT, "an indirect draw");
+
     check_draw_state();
     if (indexed) {
         require_index_buffer();
@@ -236,6 +238,7 @@ void Encoder::draw_indirect(bool indexed, pgfx_buffer handle, uint64_t offset, u
     } else {
         put(pgfx_cmd_draw_indirect{.buffer = handle, .offset = offset, .count = count, .stride = stride});
     }
+    recording_.work.draws += count;
 }
 
 } // namespace pgfx::frontend

@@ -42,6 +42,9 @@ void Encoder::refuse_role() const {
 void Encoder::reset(Role role, Budget& budget) {
     role_ = role;
     state_ = {};
+    state_.filterable_formats = device_.backend->formats_with(PGFX_CAN_FILTER);
+    state_.atomic_formats = device_.backend->formats_with(PGFX_CAN_ATOMIC);
+    owner_ = DeviceVisit::caller();
     budget_ = &budget;
     note_recorder();
 }
@@ -81,7 +84,7 @@ void Encoder::prepay(size_t bytes) {
 }
 
 uint32_t Encoder::hold_new(uint64_t id, Kind kind) {
-    Ref<Object> object = device_.objects.find(id, kind);
+    Ref<Object> object = device_.objects.find(id, kind, owner_);
     reserve_more(held_, 1);
     reserve_more(noted_, 1);
     const auto index = static_cast<uint32_t>(held_.size());
@@ -209,13 +212,17 @@ pgfx_result pgfx_end_pass(pgfx_encoder pass) {
 }
 
 pgfx_result pgfx_end_render_bundle(pgfx_encoder handle, pgfx_render_bundle* created) {
-    return closing_call("end_render_bundle", handle, [&](Device& device, Encoder& encoder) {
+    Encoder* encoder = peek_encoder(handle.id);
+    if (encoder == nullptr) {
+        return guarded("end_render_bundle", [&] { refuse_encoder(handle.id); });
+    }
+    return device_call("end_render_bundle", {encoder->device().handle}, [&](Device& device) {
         require_pointer(created, "created");
-        encoder.require_role(Encoder::bundle);
-        const Ref<RenderBundle> bundle = encoder.finish_bundle();
+        encoder->require_role(Encoder::bundle);
+        const Ref<RenderBundle> bundle = encoder->finish_bundle();
+        forget_bundle_encoder(device, *encoder);
         device.objects.publish(*bundle);
         *created = {bundle->id};
-        forget_bundle_encoder(device, encoder);
     });
 }
 

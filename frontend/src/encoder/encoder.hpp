@@ -47,6 +47,7 @@ public:
     void cancel() noexcept;
 
     Device& device() const { return device_; }
+    uint64_t owner() const { return owner_; }
     Role role() const { return role_; }
     void require_role(uint32_t roles) const {
         if ((role_ & roles) == 0) [[unlikely]] {
@@ -121,6 +122,7 @@ private:
         uint64_t index_limit = 0; // How many of each the bound buffers hold.
         uint64_t vertex_limit = 0;
         uint64_t instance_limit = 0;
+        pgfx_topology topology = PGFX_TOPOLOGY_DEFAULT;
         const Pipeline* pipeline = nullptr;
         std::array<GroupBinding, PGFX_MAX_BIND_GROUPS> groups{};
         std::array<BufferBinding, PGFX_MAX_VERTEX_BUFFERS> vertex_buffers{};
@@ -132,6 +134,12 @@ private:
         uint32_t height = 0;
         bool depth_read_only = false;
         bool stencil_read_only = false;
+
+        // A bundle may be recorded while another thread switches backend, so it asks the backend only at its two ends.
+        FormatSet filterable_formats = 0;
+        FormatSet atomic_formats = 0;
+        FormatSet filtered = 0;
+        FormatSet used_atomically = 0;
 
         uint32_t open_debug_groups = 0;
         pgfx_cmd_end_query open_query{};
@@ -228,8 +236,17 @@ private:
     void add_buffer_use(uint32_t index, pgfx_access access);
     void mark_used() { used_count_.store(static_cast<uint32_t>(uses_.uses().size()), std::memory_order_relaxed); }
 
+    void count_draw(uint32_t vertices, uint32_t instances) {
+        const bool strip = state_.topology == PGFX_TOPOLOGY_TRIANGLE_STRIP && vertices > 2;
+        const uint32_t triangles = state_.topology == PGFX_TOPOLOGY_TRIANGLES ? vertices / 3 : strip ? vertices - 2 : 0;
+        ++recording_.work.draws;
+        recording_.work.triangles += uint64_t{triangles} * instances;
+    }
+
     void check_groups();
-    void check_group(uint32_t index) const;
+    void check_group(uint32_t index);
+    void check_demand(const ShaderBinding& demand, const BindGroup& group);
+    void check_sampling(const ShaderSampling& sampling);
     void check_targets(const Object& object, const Targets& targets, bool writes_depth, bool writes_stencil) const;
     void check_draw_state();
     void measure_vertex_buffers();
@@ -249,6 +266,7 @@ private:
 
     Device& device_;
     EncoderEntry entry_;
+    uint64_t owner_ = 0;
     std::string label_;
     Budget* budget_ = nullptr;
     Budget bundle_budget_;

@@ -77,6 +77,7 @@ void copy_small(std::byte* to, const std::byte* from, size_t size) {
         !has_room(sizeof(pgfx_cmd_draw))) {
         return false;
     }
+    count_draw(arguments.vertex_count, arguments.instance_count);
     new (recording_.commands.advance(sizeof(pgfx_cmd_draw))) auto(stamped(pgfx_cmd_draw{.arguments = arguments}));
     note_recorder();
     return true;
@@ -89,6 +90,7 @@ void copy_small(std::byte* to, const std::byte* from, size_t size) {
         !has_room(sizeof(pgfx_cmd_draw_indexed))) {
         return false;
     }
+    count_draw(arguments.index_count, arguments.instance_count);
     new (recording_.commands.advance(sizeof(pgfx_cmd_draw_indexed))) auto(
         stamped(pgfx_cmd_draw_indexed{.arguments = arguments}));
     note_recorder();

@@ -27,7 +27,7 @@ int32_t clip(int32_t start, uint32_t& length, uint32_t size) {
 } // namespace
 
 uint64_t Encoder::begin_render_pass(Frame& frame, const pgfx_render_pass_desc& desc) {
-    const Attachments attachments(device_.objects, *device_.backend, desc);
+    const Attachments attachments(device_, desc);
     const pgfx_cmd_begin_render_pass& begin = attachments.command;
     return open(render_pass, frame.budget, desc.label, [&] {
         state_.targets = attachments.targets;
@@ -133,7 +133,7 @@ pgfx_result pgfx_begin_render_pass_sized(pgfx_frame handle, const pgfx_render_pa
                                          pgfx_encoder* pass) {
     return frame_call("begin_render_pass", handle, [&](Device& device, Frame& frame) {
         require_pointer(pass, "pass");
-        device.backend->require(PGFX_FEATURE_DRAW, "a render pass");
+        Checker(*device.backend).require(PGFX_FEATURE_DRAW, "a render pass");
         const pgfx_render_pass_desc given = read_desc(desc, desc_size);
         explained([&] { return given.label != nullptr ? fmt::format("the render pass {}", quote(given.label)) : ""; },
                   [&] { *pass = {device.frames.pass_encoder().begin_render_pass(frame, given)}; });

@@ -19,8 +19,8 @@ Copy read_copy(const Copy* copy) {
 }
 
 void copy_buffer(Device& device, Frame& frame, pgfx_buffer_copy copy) {
-    const Ref<Buffer> source = device.objects.find<Buffer>(copy.source);
-    const Ref<Buffer> destination = device.objects.find<Buffer>(copy.destination);
+    const Ref<Buffer> source = device.find<Buffer>(copy.source);
+    const Ref<Buffer> destination = device.find<Buffer>(copy.destination);
     source->require_inside(copy.source_offset, copy.size);
     resolve_default(copy.size, source->desc.size - copy.source_offset);
     destination->require_inside(copy.destination_offset, copy.size);
@@ -41,8 +41,7 @@ void copy_buffer(Device& device, Frame& frame, pgfx_buffer_copy copy) {
 
 struct MixedCopy {
     MixedCopy(Device& device, const pgfx_buffer_texture_copy& given)
-        : copy(given), buffer(device.objects.find<Buffer>(copy.buffer)),
-          texture(device.objects.find<Texture>(copy.texture)),
+        : copy(given), buffer(device.find<Buffer>(copy.buffer)), texture(device.find<Texture>(copy.texture)),
           transfer(resolve_transfer(*texture, copy.region, copy.layout)) {
         copy.region = transfer.region;
         copy.layout = transfer.layout;
@@ -58,8 +57,8 @@ struct MixedCopy {
 };
 
 void copy_texture(Device& device, Frame& frame, pgfx_texture_copy copy) {
-    const Ref<Texture> source = device.objects.find<Texture>(copy.source);
-    const Ref<Texture> destination = device.objects.find<Texture>(copy.destination);
+    const Ref<Texture> source = device.find<Texture>(copy.source);
+    const Ref<Texture> destination = device.find<Texture>(copy.destination);
     const pgfx_texture_desc& from = source->desc;
     const pgfx_texture_desc& to = destination->desc;
     if ((to.format != from.format && to.format != describe(from.format).srgb_twin) ||
@@ -116,7 +115,7 @@ pgfx_result pgfx_copy_texture(pgfx_frame handle, const pgfx_texture_copy* copy) 
 
 pgfx_result pgfx_fill_buffer(pgfx_frame handle, pgfx_buffer buffer, uint64_t offset, uint64_t size, uint32_t value) {
     return frame_call("fill_buffer", handle, [&](Device& device, Frame& frame) {
-        const Ref<Buffer> target = device.objects.find<Buffer>(buffer);
+        const Ref<Buffer> target = device.find<Buffer>(buffer);
         require_multiple(offset, 4, "the offset");
         require_multiple(size, 4, "the size");
         target->require_inside(offset, size);
@@ -128,7 +127,7 @@ pgfx_result pgfx_fill_buffer(pgfx_frame handle, pgfx_buffer buffer, uint64_t off
 
 pgfx_result pgfx_write_timestamp(pgfx_frame handle, pgfx_query_set set, uint32_t query) {
     return frame_call("write_timestamp", handle, [&](Device& device, Frame& frame) {
-        const Ref<QuerySet> queries = device.objects.find<QuerySet>(set);
+        const Ref<QuerySet> queries = device.find<QuerySet>(set);
         queries->require_query_kind(PGFX_QUERY_TIMESTAMP);
         queries->require_queries(query, 1);
         frame.add(pgfx_cmd_write_timestamp{.set = set, .query = query},
@@ -139,8 +138,8 @@ pgfx_result pgfx_write_timestamp(pgfx_frame handle, pgfx_query_set set, uint32_t
 pgfx_result pgfx_resolve_queries(pgfx_frame handle, pgfx_query_set set, uint32_t first_query, uint32_t query_count,
                                  pgfx_buffer buffer, uint64_t offset) {
     return frame_call("resolve_queries", handle, [&](Device& device, Frame& frame) {
-        const Ref<QuerySet> queries = device.objects.find<QuerySet>(set);
-        const Ref<Buffer> target = device.objects.find<Buffer>(buffer);
+        const Ref<QuerySet> queries = device.find<QuerySet>(set);
+        const Ref<Buffer> target = device.find<Buffer>(buffer);
         queries->require_queries(first_query, query_count);
         require_multiple(offset, sizeof(uint64_t), "the offset");
         if (query_count == 0) {

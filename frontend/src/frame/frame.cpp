@@ -14,8 +14,10 @@ constexpr size_t most_idle_upload_bytes = size_t{64} << 20;
 
 } // namespace
 
-void Frame::open(uint64_t number, uint64_t cap) {
+void Frame::open(uint64_t number, uint64_t cap, pgfx_stages stages) {
     number_ = number;
+    stages_ = stages;
+    work = {};
     budget.reset(cap);
     open_debug_groups_ = 0;
 }
@@ -33,6 +35,8 @@ void Frame::retire() {
     uses_.clear();
     effects_.clear();
     held_.clear();
+    surfaces_.clear();
+    window_images_.clear();
 }
 
 // The main track always has room for the other one too, so that closing a pass can't fail.
@@ -83,7 +87,7 @@ void Frame::pop_debug_group() {
 }
 
 void Frame::add_use(const Use& use) {
-    uses_.push_back(use.listed);
+    uses_.emplace_back(use.listed).stages &= stages_;
     effects_.push_back(use.effect);
     if (use.writes()) {
         use.effect.resource->written_by_frame = number_;
@@ -125,12 +129,28 @@ void Frame::add_pass(const Recording& pass, std::span<const Use> uses, std::span
     const pgfx_scope scope{static_cast<uint32_t>(uses_.size()), static_cast<uint32_t>(uses.size())};
     pass.copy_to(main_.commands, uploads_, scope.first_use);
     main_.steps.push_back({begin, main_.commands.size(), scope, false});
+    work += pass.work;
+    ++work.passes;
     for (const Use& use : uses) {
         add_use(use);
     }
     for (Ref<Object>& object : held) {
         held_.push_back(std::move(object));
     }
+}
+
+void Frame::make_room_for_window() {
+    reserve_more(held_, 2);
+    reserve_more(surfaces_, 1);
+    reserve_more(window_images_, 1);
+}
+
+void Frame::add_window(Object& surface, Texture& image) {
+    hold(surface);
+    hold(image);
+    image.held_by_frame = number_;
+    surfaces_.push_back(&surface);
+    window_images_.push_back(&image);
 }
 
 void Frame::close_pass() {

@@ -23,7 +23,8 @@ struct Step {
 // Needs the device's lock, but for `budget`. It keeps its memory from one use to the next.
 class Frame {
 public:
-    void open(uint64_t number, uint64_t cap);
+    // `stages` are those that the backend has.
+    void open(uint64_t number, uint64_t cap, pgfx_stages stages);
 
     // Lets go of the objects.
     void retire();
@@ -58,6 +59,11 @@ public:
     }
     void add_pass(const Recording& pass, std::span<const Use> uses, std::span<Ref<Object>> held);
 
+    // The image will be defined when the frame ends, whatever the frame does.
+    void make_room_for_window();
+    void add_window(Object& surface, Texture& image);
+    std::span<Object* const> surfaces() const { return surfaces_; }
+
     // Lands the writes that were waiting for the pass to end.
     void close_pass();
 
@@ -68,6 +74,7 @@ public:
     pgfx_command_list finish(bool cancelled);
 
     Budget budget;
+    Work work;
 
 private:
     friend class Zeroing;
@@ -83,6 +90,7 @@ private:
     void reserve(size_t command_bytes, uint64_t upload_bytes, size_t steps, size_t uses, size_t objects);
 
     uint64_t number_ = 0;
+    pgfx_stages stages_ = 0;
     uint32_t open_debug_groups_ = 0;
     Track main_;
     Track after_pass_;
@@ -91,6 +99,8 @@ private:
     std::vector<pgfx_use> uses_;
     std::vector<Effect> effects_; // Beside the uses.
     std::vector<Ref<Object>> held_;
+    std::vector<Object*> surfaces_;
+    std::vector<Texture*> window_images_;
 };
 
 } // namespace pgfx::frontend

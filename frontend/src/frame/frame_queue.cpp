@@ -4,23 +4,46 @@
 #include "device/device.hpp"
 #include "device/host.hpp"
 #include "encoder/encoder.hpp"
+#include "objects/surface.hpp"
 
 namespace pgfx::frontend {
 
 FrameQueue::FrameQueue(Device& device, uint32_t depth)
-    : device_(device), backend_(*device.backend), depth_(depth), pass_(std::make_unique<Encoder>(device)) {}
+    : device_(device), depth_(depth), pass_(std::make_unique<Encoder>(device)) {}
 
 FrameQueue::~FrameQueue() = default;
+
+Backend& FrameQueue::backend() const {
+    return *device_.backend;
+}
+
+pgfx_result FrameQueue::wait_in_backend(uint64_t number, uint64_t timeout_ns) const {
+    return backend().table().wait_frame(backend().state(), number - number_offset_, timeout_ns);
+}
 
 Encoder* FrameQueue::open_pass() const {
     return pass_->handle() != 0 ? pass_.get() : nullptr;
 }
 
 Frame& FrameQueue::find(pgfx_frame handle) const {
-    if (open_ == nullptr || handle.id != open_handle_) {
+    if (open_ == nullptr || std::ranges::find(faces_, handle.id, &Face::handle) == faces_.end()) {
         refuse(ErrorId::stale_handle, "the frame has been ended or cancelled");
     }
     return *open_;
+}
+
+uint64_t FrameQueue::enter(pgfx_frame handle) {
+    entered_ = handle.id;
+    return std::ranges::find(faces_, handle.id, &Face::handle)->owner;
+}
+
+pgfx_frame FrameQueue::join(uint64_t owner) {
+    return {faces_.emplace_back(Face{device_.entry.new_handle(Kind::frame), owner}).handle};
+}
+
+uint64_t FrameQueue::handle_of(uint64_t owner) const {
+    const auto face = std::ranges::find(faces_, owner, &Face::owner);
+    return face != faces_.end() ? face->handle : 0;
 }
 
 void FrameQueue::require_no_pass() const {
@@ -35,72 +58,174 @@ void FrameQueue::wait_for_room(DeviceLock& lock) {
     }
 }
 
-pgfx_frame FrameQueue::begin() {
-    backend_.call(&pgfx_backend::begin_frame, ended_ + 1);
+pgfx_frame FrameQueue::begin(uint64_t owner) {
+    reserve_more(faces_, 1);
+    backend().call(&pgfx_backend::begin_frame, ended_ + 1 - number_offset_);
+    constexpr pgfx_stages tessellation = PGFX_STAGE_TESS_CONTROL | PGFX_STAGE_TESS_EVALUATION;
     open_ = &frame(ended_ + 1);
-    open_->open(ended_ + 1, device_.frame_bytes);
-    open_handle_ = device_.entry.new_handle(Kind::frame);
-    return {open_handle_};
+    open_->open(ended_ + 1, device_.frame_bytes,
+                PGFX_STAGE_ALL & ~(backend().has(PGFX_FEATURE_TESSELLATION) ? 0 : tessellation));
+    begun_at_ = std::chrono::steady_clock::now();
+    loss_unreported_ = false;
+    return join(owner);
+}
+
+Frame& FrameQueue::take_open() {
+    for (Object* surface : open_->surfaces()) {
+        static_cast<Surface*>(surface)->withdraw_image(device_);
+    }
+    faces_.clear();
+    ended_ = open_->number();
+    return *std::exchange(open_, nullptr);
 }
 
 // The backend is owed an end for every frame that it has begun, whatever has become of the device.
-void FrameQueue::abandon(Frame& frame) {
+void FrameQueue::end_with_nothing() {
     const pgfx_command_list nothing{};
-    if (backend_.table().end_frame(backend_.state(), frame.number(), &nothing, sizeof nothing) == PGFX_OK) {
-        ended_ = frame.number();
+    if (backend().table().end_frame(backend().state(), ended_ - number_offset_, &nothing, sizeof nothing) == PGFX_OK) {
+        accepted_ = ended_;
     }
-    frame.retire();
 }
 
-uint64_t FrameQueue::end(bool cancelled) {
-    Frame& frame = *std::exchange(open_, nullptr);
+// On a lost device the frame is finished as if cancelled, which notes its writes for the recovery.
+uint64_t FrameQueue::submit(bool cancelled) {
+    Frame& frame = take_open();
     pgfx_command_list list{};
     try {
-        if (!backend_.lost()) {
-            list = frame.finish(cancelled);
-        }
+        list = frame.finish(cancelled || backend().lost());
     } catch (const std::bad_alloc&) {
-        backend_.lose(PGFX_OK, {ErrorId::device_lost, "out of memory", "out_of_memory"});
+        backend().lose(PGFX_OK, {ErrorId::device_lost, "out of memory", "out_of_memory"});
     }
-    if (backend_.lost()) {
-        abandon(frame);
-        backend_.refuse_lost();
+    if (backend().lost()) {
+        end_with_nothing();
+        backend().refuse_lost();
     }
-    const pgfx_result result = backend_.table().end_frame(backend_.state(), frame.number(), &list, sizeof list);
+    const pgfx_result result =
+        backend().table().end_frame(backend().state(), ended_ - number_offset_, &list, sizeof list);
     if (result != PGFX_OK) {
-        backend_.lose(result, take_backend_report(ErrorId::device_lost));
-        backend_.refuse_lost();
+        backend().lose(result, take_backend_report(ErrorId::device_lost));
+        backend().refuse_lost();
     }
-    return ended_ = frame.number();
+    ++device_.events.submits;
+    device_.events.command_bytes += list.command_bytes;
+    return accepted_ = ended_;
+}
+
+void FrameQueue::count_frame(const Work& work) {
+    pgfx_statistics& events = device_.events;
+    ++events.frames;
+    events.passes += work.passes;
+    events.draws += work.draws;
+    events.triangles += work.triangles;
+    events.dispatches += work.dispatches;
+    events.frame_ns = std::chrono::nanoseconds(std::chrono::steady_clock::now() - begun_at_).count();
+}
+
+// Presenting lets go of the lock, and another thread may then retire the frame, so the surfaces are held apart.
+uint64_t FrameQueue::close(DeviceLock& lock, bool cancelled) {
+    const Frame& frame = *open_;
+    std::vector<Ref<Object>> surfaces = std::move(spare_surfaces_);
+    for (Object* surface : frame.surfaces()) {
+        surfaces.emplace_back(*surface);
+    }
+    const uint64_t number = submit(cancelled);
+    if (!cancelled) {
+        count_frame(frame.work);
+    }
+    for (const Ref<Object>& object : surfaces) {
+        auto& surface = static_cast<Surface&>(*object);
+        if (!surface.published()) {
+            surface.release_window(device_, lock);
+        } else if (!cancelled) {
+            surface.present(device_, lock, number);
+        }
+    }
+    surfaces.clear();
+    spare_surfaces_ = std::move(surfaces);
+    return number;
+}
+
+uint64_t FrameQueue::end(DeviceLock& lock, pgfx_frame handle) {
+    const Frame& frame = find(handle);
+    if (handle.id != faces_[0].handle) {
+        refuse(ErrorId::not_owner,
+               "the frame was joined through this handle, and only the one that began it can end it");
+    }
+    require_no_pass();
+    if (frame.open_debug_groups() != 0 && !backend().lost()) {
+        refuse(ErrorId::unbalanced_debug_group, "the frame has {} open debug groups", frame.open_debug_groups());
+    }
+    return close(lock, false);
+}
+
+void FrameQueue::cancel(DeviceLock& lock, pgfx_frame handle) {
+    find(handle);
+    const bool whole = handle.id == faces_[0].handle;
+    if (open_pass() != nullptr && (whole || handle.id == entered_)) {
+        close_pass(true);
+    }
+    if (whole) {
+        close(lock, true);
+    } else {
+        faces_.erase(std::ranges::find(faces_, handle.id, &Face::handle));
+    }
 }
 
 bool FrameQueue::wait(DeviceLock& lock, uint64_t number, uint64_t timeout_ns) {
     if (is_finished(number)) {
         return true;
     }
-    backend_.require_alive();
+    backend().require_alive();
     lock.unlock();
-    const pgfx_result result = backend_.table().wait_frame(backend_.state(), number, timeout_ns);
+    const pgfx_result result = wait_in_backend(number, timeout_ns);
     lock.lock();
     if (result == PGFX_NOT_READY) {
         return false;
     }
-    backend_.check(result);
+    backend().check(result);
     retire_up_to(number);
     return true;
 }
 
 void FrameQueue::poll() {
-    while (finished_ < ended_ && !backend_.lost()) {
-        const pgfx_result result = backend_.table().wait_frame(backend_.state(), finished_ + 1, 0);
+    while (finished_ < ended_ && !backend().lost()) {
+        const pgfx_result result = wait_in_backend(finished_ + 1, 0);
         if (result == PGFX_ERROR_DEVICE_LOST) {
-            backend_.lose(result, take_backend_report(ErrorId::device_lost));
+            backend().lose(result, take_backend_report(ErrorId::device_lost));
         }
         if (result != PGFX_OK) {
             return;
         }
         retire_up_to(finished_ + 1);
     }
+}
+
+void FrameQueue::require_not_lost(uint64_t number) const {
+    for (const auto& [first, last] : lost_) {
+        if (number >= first && number <= last) {
+            refuse(ErrorId::device_lost, "frame {} was lost with an earlier backend", number);
+        }
+    }
+}
+
+void FrameQueue::report_lost_frames() {
+    if (std::exchange(loss_unreported_, false)) {
+        require_not_lost(lost_.back().second);
+    }
+}
+
+void FrameQueue::drain() {
+    reserve_more(lost_, 1);
+    if (finished_ < accepted_ && !backend().reported_loss()) {
+        if (const pgfx_result result = wait_in_backend(accepted_, PGFX_FOREVER); result != PGFX_OK) {
+            backend().lose(result, take_backend_report(ErrorId::device_lost));
+        }
+    }
+    if (backend().lost() && finished_ < ended_) {
+        lost_.emplace_back(finished_ + 1, ended_);
+        loss_unreported_ = finished_ < accepted_;
+    }
+    retire_up_to(ended_);
 }
 
 void FrameQueue::retire_up_to(uint64_t number) {
@@ -123,10 +248,11 @@ void FrameQueue::shut_down() noexcept {
         pass_->cancel();
     }
     if (open_ != nullptr) {
-        abandon(*std::exchange(open_, nullptr));
+        take_open();
+        end_with_nothing();
     }
-    if (finished_ < ended_ && !backend_.reported_loss()) {
-        backend_.table().wait_frame(backend_.state(), ended_, PGFX_FOREVER);
+    if (finished_ < accepted_ && !backend().reported_loss()) {
+        wait_in_backend(accepted_, PGFX_FOREVER);
     }
     for (Frame& frame : frames_) {
         frame.retire();
@@ -146,21 +272,15 @@ pgfx_result pgfx_begin_frame(pgfx_device handle, pgfx_frame* frame) {
         if (const Frame* open = device.frames.open_frame()) {
             refuse(ErrorId::frame_open, "frame {} is still open", open->number());
         }
-        *frame = device.frames.begin();
+        *frame = device.frames.begin(DeviceVisit::caller());
     });
 }
 
 pgfx_result pgfx_end_frame(pgfx_frame handle, uint64_t* number) {
     return guarded("end_frame", [&] {
         const DeviceCall call(handle.id, Kind::frame);
-        Device& device = call.device();
-        const DeviceLock lock(device.mutex);
-        const Frame& frame = device.frames.find(handle);
-        device.frames.require_no_pass();
-        if (frame.open_debug_groups() != 0 && !device.backend->lost()) {
-            refuse(ErrorId::unbalanced_debug_group, "the frame has {} open debug groups", frame.open_debug_groups());
-        }
-        const uint64_t ended = device.frames.end(false);
+        DeviceLock lock(call.device().mutex);
+        const uint64_t ended = call.device().frames.end(lock, handle);
         if (number != nullptr) {
             *number = ended;
         }
@@ -170,13 +290,8 @@ pgfx_result pgfx_end_frame(pgfx_frame handle, uint64_t* number) {
 pgfx_result pgfx_cancel_frame(pgfx_frame handle) {
     return guarded("cancel_frame", [&] {
         const DeviceCall call(handle.id, Kind::frame);
-        FrameQueue& frames = call.device().frames;
-        const DeviceLock lock(call.device().mutex);
-        frames.find(handle);
-        if (frames.open_pass() != nullptr) {
-            frames.close_pass(true);
-        }
-        frames.end(true);
+        DeviceLock lock(call.device().mutex);
+        call.device().frames.cancel(lock, handle);
     });
 }
 
@@ -188,6 +303,7 @@ pgfx_result pgfx_wait_frame(pgfx_device handle, uint64_t number, uint64_t timeou
             refuse(ErrorId::frame_not_ended, "frame {} has not been ended; the last that has is {}", number,
                    device.frames.last_ended());
         }
+        device.frames.require_not_lost(number);
         return device.frames.wait(lock, number, timeout_ns) ? PGFX_OK : PGFX_NOT_READY;
     });
 }
@@ -196,6 +312,7 @@ pgfx_result pgfx_wait_idle(pgfx_device handle) {
     return device_call("wait_idle", handle, [&](Device& device) {
         DeviceLock lock(device.mutex);
         device.backend->require_alive();
+        device.frames.report_lost_frames();
         device.frames.wait(lock, device.frames.last_ended(), PGFX_FOREVER);
     });
 }

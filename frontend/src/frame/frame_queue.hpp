@@ -7,6 +7,7 @@
 #include <polygfx/frame.h>
 
 #include <array>
+#include <chrono>
 
 namespace pgfx::frontend {
 
@@ -28,21 +29,46 @@ public:
     Frame* open_frame() const { return open_; }
     Encoder* open_pass() const;
 
-    // Refuses all but the open frame's handle.
+    // Refuses all but a handle of the open frame.
     Frame& find(pgfx_frame handle) const;
     void require_no_pass() const;
+
+    // Notes that the next command or pass comes through this good handle, and returns the handle's owner.
+    uint64_t enter(pgfx_frame handle);
+
+    // A further handle of the open frame.
+    pgfx_frame join(uint64_t owner);
+
+    // One of the owner's handles of the open frame, or 0.
+    uint64_t handle_of(uint64_t owner) const;
 
     // Returns once a frame could begin, or another thread has begun one.
     void wait_for_room(DeviceLock& lock);
 
     // There must be room, and no open frame.
-    pgfx_frame begin();
+    pgfx_frame begin(uint64_t owner);
 
     // Hands the open frame to the backend. The frame is closed even if this fails, which loses the device.
-    uint64_t end(bool cancelled);
+    uint64_t submit(bool cancelled);
+
+    // The program's calls, which also deal with the frame's windows.
+    uint64_t end(DeviceLock& lock, pgfx_frame handle);
+    void cancel(DeviceLock& lock, pgfx_frame handle);
 
     // Returns whether the ended frame finished in time, and if so retires it and those before it.
     bool wait(DeviceLock& lock, uint64_t number, uint64_t timeout_ns);
+
+    // Refuses a frame that an earlier backend was lost with.
+    void require_not_lost(uint64_t number) const;
+
+    // Refuses once if frames have been lost since the last one began.
+    void report_lost_frames();
+
+    // For a change of backend, between frames: retires every frame, as finished or as lost. It keeps the lock.
+    void drain();
+
+    // The next backend has had this many frames. Ours keep their numbers, and its go on from there.
+    void restart(uint64_t frames_used) { number_offset_ = ended_ - frames_used; }
 
     // Retires what has finished, without waiting or refusing.
     void poll();
@@ -57,19 +83,36 @@ public:
     void shut_down() noexcept;
 
 private:
+    struct Face {
+        uint64_t handle;
+        uint64_t owner;
+    };
+
+    Backend& backend() const;
+    pgfx_result wait_in_backend(uint64_t number, uint64_t timeout_ns) const;
+    uint64_t close(DeviceLock& lock, bool cancelled);
     Frame& frame(uint64_t number) { return frames_[number % depth_]; }
     void retire_up_to(uint64_t number);
-    void abandon(Frame& frame);
+    Frame& take_open();
+    void end_with_nothing();
+    void count_frame(const Work& work);
 
     Device& device_;
-    Backend& backend_;
+
     const uint32_t depth_;
     std::array<Frame, PGFX_MAX_FRAMES_IN_FLIGHT> frames_;
     const std::unique_ptr<Encoder> pass_;
     Frame* open_ = nullptr;
-    uint64_t open_handle_ = 0;
+    std::vector<Face> faces_; // The open frame's handles. The first began it.
+    uint64_t entered_ = 0;    // The one through which the open pass was begun.
+    std::chrono::steady_clock::time_point begun_at_;
+    std::vector<Ref<Object>> spare_surfaces_; // Memory for `close`.
     uint64_t ended_ = 0;
+    uint64_t accepted_ = 0; // The last that the backend took.
     uint64_t finished_ = 0;
+    uint64_t number_offset_ = 0;                      // From the backend's numbers to ours.
+    std::vector<std::pair<uint64_t, uint64_t>> lost_; // The first and last of each run of lost frames.
+    bool loss_unreported_ = false;
 };
 
 } // namespace pgfx::frontend

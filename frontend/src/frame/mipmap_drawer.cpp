@@ -76,17 +76,21 @@ Pass make_pass(const Texture& texture, const MipmapDrawer::Plan& plan, uint32_t 
 
 } // namespace
 
-// The handles of these objects stay good until the device closes.
 MipmapDrawer::Tools MipmapDrawer::make_tools(pgfx_dimension dimension, pgfx_format format) {
+    const auto name = [&](const auto& object) {
+        const std::lock_guard lock(mutex_);
+        published_.emplace_back(*object);
+        return publish(device_, object);
+    };
     const auto make_module = [&](std::span<const uint32_t> code) {
         return make_object<ShaderModule>(device_, {code.data(), code.size_bytes(), "mipmaps"}, true);
     };
     const pgfx_layout_entry entry{
         .kind = PGFX_BINDING_TEXTURE_SAMPLER, .stages = PGFX_STAGE_FRAGMENT, .dimension = dimension};
     const pgfx_render_pipeline_desc pipeline{
-        .vertex = {publish(device_, make_module(mipmap_vert))},
-        .fragment = {publish(device_, make_module(fragment_code(dimension)))},
-        .layouts = {publish(device_, make_object<BindGroupLayout>(device_, {&entry, 1, 0, "mipmaps"}, true))},
+        .vertex = {name(make_module(mipmap_vert))},
+        .fragment = {name(make_module(fragment_code(dimension)))},
+        .layouts = {name(make_object<BindGroupLayout>(device_, {&entry, 1, 0, "mipmaps"}, true))},
         .colors = {{.format = format}},
         .label = "mipmaps"};
     const pgfx_sampler_desc sampler{.mip_filter = PGFX_FILTER_NEAREST,
@@ -95,7 +99,7 @@ MipmapDrawer::Tools MipmapDrawer::make_tools(pgfx_dimension dimension, pgfx_form
                                     .label = "mipmaps"};
     Tools tools{dimension, format, make_object<Sampler>(device_, sampler, true),
                 make_object<RenderPipeline>(device_, pipeline, true)};
-    publish(device_, tools.sampler);
+    name(tools.sampler);
     return tools;
 }
 
@@ -113,7 +117,7 @@ MipmapDrawer::Tools MipmapDrawer::tools_for(pgfx_dimension dimension, pgfx_forma
     return tools;
 }
 
-std::shared_ptr<const MipmapDrawer::Plan> MipmapDrawer::plan(const Texture& texture) {
+std::shared_ptr<const MipmapDrawer::Plan> MipmapDrawer::plan(Texture& texture) {
     std::unique_lock lock(mutex_);
     if (const auto found = plans_.find(texture.id); found != plans_.end()) {
         return found->second;
@@ -125,8 +129,10 @@ std::shared_ptr<const MipmapDrawer::Plan> MipmapDrawer::plan(const Texture& text
     for (uint32_t level = 0; level + 1 < texture.desc.levels; ++level) {
         const pgfx_bind_entry entry{
             .texture = {texture.id}, .view = {.first_level = level, .level_count = 1}, .sampler = {tools.sampler->id}};
-        plan->sources.push_back(
-            make_object<BindGroup>(device_, {tools.pipeline->desc.layouts[0], &entry, 1, 0, "mipmaps"}, true));
+        const Ref<BindGroup>& group = plan->sources.emplace_back(device_.objects.make_internal<BindGroup>("mipmaps"));
+        group->desc = {tools.pipeline->desc.layouts[0], &entry, 1, 0, group->label_or_null()};
+        group->held.emplace_back(texture);
+        build(device_, *group);
     }
     lock.lock();
     if (texture.published()) {
@@ -146,7 +152,9 @@ void MipmapDrawer::draw(Frame& frame, Texture& texture, const Plan& plan, Placem
             const Pass pass = make_pass(texture, plan, level, layer);
             const Use target =
                 texture_use(texture, PGFX_ACCESS_ATTACHMENT_WRITE, {PGFX_ASPECT_COLOR, level, 1, layer, 1}, true);
-            frame.add_write(bytes_of(pass), {target, plan.sources[level - 1]->render_uses[0]}, placement);
+            frame.add_write(bytes_of(pass),
+                            {written_from(Origin::mipmaps, target), plan.sources[level - 1]->render_uses[0]},
+                            placement);
         }
     }
 }
@@ -154,6 +162,15 @@ void MipmapDrawer::draw(Frame& frame, Texture& texture, const Plan& plan, Placem
 void MipmapDrawer::forget(uint64_t id) {
     const std::lock_guard lock(mutex_);
     plans_.erase(id);
+}
+
+void MipmapDrawer::clear() {
+    const std::lock_guard lock(mutex_);
+    plans_.clear();
+    tools_.clear();
+    for (const Ref<Object>& object : std::exchange(published_, {})) {
+        device_.objects.withdraw(*object);
+    }
 }
 
 } // namespace pgfx::frontend

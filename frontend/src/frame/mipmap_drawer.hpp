@@ -22,13 +22,16 @@ public:
     explicit MipmapDrawer(Device& device) : device_(device) {}
 
     // Makes what drawing needs, once for each texture. It may compile, so the device's lock must not be held.
-    std::shared_ptr<const Plan> plan(const Texture& texture);
+    std::shared_ptr<const Plan> plan(Texture& texture);
 
     // Needs the device's lock.
     static void draw(Frame& frame, Texture& texture, const Plan& plan, Placement placement);
 
     // A plan holds its texture, so it must go when the handle does.
     void forget(uint64_t id);
+
+    // Lets go of everything, before a change of backend.
+    void clear();
 
 private:
     struct Tools {
@@ -44,6 +47,7 @@ private:
     Device& device_;
     std::mutex mutex_; // Never held while an object is made. Two threads may make the same one, harmlessly.
     std::vector<Tools> tools_;
+    std::vector<Ref<Object>> published_; // The tools' parts, which descriptors name by handle.
     std::unordered_map<uint64_t, std::shared_ptr<const Plan>> plans_;
 };
 

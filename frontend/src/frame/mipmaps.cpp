@@ -10,8 +10,8 @@ namespace {
 void ask_backend(Device& device, Texture& texture) {
     const pgfx_texture_desc& desc = texture.desc;
     const Use source = texture_use(texture, PGFX_ACCESS_COPY_READ, {PGFX_ASPECT_COLOR, 0, 1, 0, desc.layers});
-    const Use rest =
-        texture_use(texture, PGFX_ACCESS_COPY_WRITE, {PGFX_ASPECT_COLOR, 1, desc.levels - 1, 0, desc.layers}, true);
+    const Subresources further{PGFX_ASPECT_COLOR, 1, desc.levels - 1, 0, desc.layers};
+    const Use rest = written_from(Origin::mipmaps, texture_use(texture, PGFX_ACCESS_COPY_WRITE, further, true));
     const DeviceLock lock(device.mutex);
     if (Frame* frame = device.frames.open_frame()) {
         const Placement placement = place_write(device, texture);
@@ -22,6 +22,7 @@ void ask_backend(Device& device, Texture& texture) {
     zero_undefined(device, texture, source.listed);
     device.backend->call(&pgfx_backend::generate_mipmaps, pgfx_texture{texture.id});
     texture.set_defined(rest.listed, true);
+    texture.note_write(Origin::mipmaps, rest.listed, true);
 }
 
 // Only a frame can draw, so between frames this makes one of its own. The lock keeps it from other threads' sight.
@@ -33,34 +34,38 @@ void draw(Device& device, Texture& texture) {
         MipmapDrawer::draw(*frame, texture, *plan, place_write(device, texture));
         return;
     }
-    device.frames.begin();
+    device.frames.begin(0);
     Frame& own = *device.frames.open_frame();
     own.budget.reset(INT64_MAX);
     try {
         MipmapDrawer::draw(own, texture, *plan, Placement::in_order);
     } catch (const std::bad_alloc&) {
-        device.frames.end(true);
+        device.frames.submit(true);
         throw;
     }
-    device.frames.end(false);
+    device.frames.submit(false);
 }
 
 } // namespace
+
+void generate_mipmaps(Device& device, Texture& texture) {
+    if (device.backend->table().generate_mipmaps != nullptr) {
+        ask_backend(device, texture);
+    } else {
+        draw(device, texture);
+    }
+}
+
 } // namespace pgfx::frontend
 
 pgfx_result pgfx_generate_mipmaps(pgfx_device handle, pgfx_texture texture) {
     using namespace pgfx::frontend;
     return device_call("generate_mipmaps", handle, [&](Device& device) {
-        const Ref<Texture> target = device.objects.find<Texture>(texture);
+        const Ref<Texture> target = device.find<Texture>(texture);
         target->require_usage(PGFX_TEXTURE_MIPMAPS, "generating mipmaps");
         device.backend->require_alive();
-        if (target->desc.levels == 1) {
-            return;
-        }
-        if (device.backend->table().generate_mipmaps != nullptr) {
-            ask_backend(device, *target);
-        } else {
-            draw(device, *target);
+        if (target->desc.levels > 1) {
+            generate_mipmaps(device, *target);
         }
     });
 }

@@ -31,14 +31,24 @@ void wait_until_readable(Device& device, DeviceLock& lock, const Resource& resou
     }
 }
 
+void require_not_lost(const Resource& resource, size_t subresource) {
+    if (resource.origins[subresource] == Origin::lost) {
+        refuse(ErrorId::contents_lost, "the contents of {} were lost with an earlier backend; write them again first",
+               resource.name());
+    }
+}
+
 void read_buffer(Device& device, const Buffer& buffer, uint64_t offset, std::byte* data, uint64_t size) {
     DeviceLock lock(device.mutex);
     wait_until_readable(device, lock, buffer, buffer.desc.memory == PGFX_MEMORY_READBACK);
+    require_not_lost(buffer, 0);
     const uint64_t defined = std::clamp(buffer.defined_bytes, offset, offset + size) - offset;
     if (defined != 0) {
         device.backend->call(&pgfx_backend::read_buffer, pgfx_buffer{buffer.id}, offset, data, defined);
     }
     std::memset(data + defined, 0, size - defined);
+    ++device.events.readbacks;
+    device.events.readback_bytes += size;
 }
 
 void zero_rows(const Transfer& transfer, std::byte* data) {
@@ -53,9 +63,13 @@ void read_texture(Device& device, const Texture& texture, const Transfer& whole,
     DeviceLock lock(device.mutex);
     wait_until_readable(device, lock, texture, false);
     const pgfx_texture_region& region = whole.region;
-    const auto defined = [&](uint32_t image) {
-        return texture.is_defined(region.aspect, region.level, texture.is_3d() ? 0 : region.z + image);
+    const auto subresource = [&](uint32_t image) {
+        return texture.subresource(region.aspect, region.level, texture.is_3d() ? 0 : region.z + image);
     };
+    const auto defined = [&](uint32_t image) -> bool { return texture.defined[subresource(image)]; };
+    for (uint32_t image = 0; image < region.depth; ++image) {
+        require_not_lost(texture, subresource(image));
+    }
     for (uint32_t first = 0, end = 0; first < region.depth; first = end) {
         while (end < region.depth && defined(end) == defined(first)) {
             ++end;
@@ -71,6 +85,8 @@ void read_texture(Device& device, const Texture& texture, const Transfer& whole,
             zero_rows(run, target);
         }
     }
+    ++device.events.readbacks;
+    device.events.readback_bytes += whole.packed_bytes();
 }
 
 } // namespace
@@ -80,7 +96,7 @@ using namespace pgfx::frontend;
 
 pgfx_result pgfx_read_buffer(pgfx_device handle, pgfx_buffer buffer, uint64_t offset, void* data, uint64_t size) {
     return device_call("read_buffer", handle, [&](Device& device) {
-        const Ref<Buffer> source = device.objects.find<Buffer>(buffer);
+        const Ref<Buffer> source = device.find<Buffer>(buffer);
         if (!fits(offset, size, source->desc.size)) {
             refuse(ErrorId::read_out_of_range, "{} bytes at offset {} overrun {} ({} bytes)", size, offset,
                    source->name(), source->desc.size);
@@ -95,7 +111,7 @@ pgfx_result pgfx_read_buffer(pgfx_device handle, pgfx_buffer buffer, uint64_t of
 pgfx_result pgfx_read_texture(pgfx_device handle, pgfx_texture texture, const pgfx_texture_region* region,
                               const pgfx_data_layout* layout, void* data, uint64_t size) {
     return device_call("read_texture", handle, [&](Device& device) {
-        const Ref<Texture> source = device.objects.find<Texture>(texture);
+        const Ref<Texture> source = device.find<Texture>(texture);
         read_texture(device, *source, resolve_host_transfer(*source, region, layout, data, size),
                      static_cast<std::byte*>(data));
     });

@@ -76,8 +76,25 @@ private:
     std::atomic<int64_t> left_{0};
 };
 
+// What commands amount to, for the statistics.
+struct Work {
+    Work& operator+=(const Work& other) {
+        passes += other.passes;
+        draws += other.draws;
+        triangles += other.triangles;
+        dispatches += other.dispatches;
+        return *this;
+    }
+
+    uint64_t passes = 0;
+    uint64_t draws = 0;
+    uint64_t triangles = 0;
+    uint64_t dispatches = 0;
+};
+
 struct Recording {
     void clear() {
+        work = {};
         commands.clear();
         uploads.clear();
         names.clear();
@@ -88,6 +105,7 @@ struct Recording {
     void copy_to(ByteBuffer& their_commands, ByteBuffer& their_uploads, uint32_t first_use) const;
 
     ByteBuffer commands;
+    Work work;
     ByteBuffer uploads;
 
     // Where the commands lie that point to an upload or to uses, so that a copy need not read every draw.

@@ -1,9 +1,9 @@
 #include "frame/writes.hpp"
 
 #include "core/arguments.hpp"
-#include "core/formats.hpp"
 #include "device/device.hpp"
 #include "encoder/encoder.hpp"
+#include "frame/recovery_copies.hpp"
 #include "frame/zeroing.hpp"
 
 #include <polygfx/objects.h>
@@ -27,18 +27,6 @@ void send(Backend& backend, const Texture& texture, const Transfer& transfer, co
                  transfer.bytes());
 }
 
-// One layer, or one slice.
-void zero_image(Backend& backend, const Texture& texture, pgfx_texture_region region) {
-    const Transfer whole = resolve_transfer(texture, region, {});
-    const auto rows = static_cast<uint32_t>(std::min<uint64_t>(whole.rows, zero_piece_bytes / whole.row_bytes));
-    const std::vector<std::byte> zeros(size_t{rows} * whole.row_bytes);
-    const uint32_t band = rows * describe(texture.desc.format).block_side;
-    for (; region.y < whole.region.height; region.y += band) {
-        region.height = std::min(band, whole.region.height - region.y);
-        send(backend, texture, resolve_transfer(texture, region, {}), zeros.data());
-    }
-}
-
 void pack_rows(std::byte* packed, const Transfer& transfer, const std::byte* data) {
     if (transfer.is_packed()) {
         std::memcpy(packed, data, transfer.packed_bytes());
@@ -49,6 +37,48 @@ void pack_rows(std::byte* packed, const Transfer& transfer, const std::byte* dat
             std::memcpy(packed, data + transfer.row_offset(image, row), transfer.row_bytes);
         }
     }
+}
+
+void send_or_record(Device& device, Buffer& buffer, uint64_t offset, const void* data, uint64_t size,
+                    Placement placement) {
+    if (Frame* frame = device.frames.open_frame()) {
+        frame->make_room(sizeof(pgfx_cmd_write_buffer), size);
+        const pgfx_upload upload = frame->upload(size);
+        std::memcpy(frame->upload_data(upload), data, size);
+        frame->add_write(
+            pgfx_cmd_write_buffer{.buffer = {buffer.id}, .offset = offset, .data = upload},
+            {written_from(Origin::uploaded, buffer_range_use(buffer, PGFX_ACCESS_COPY_WRITE, offset, size))},
+            placement);
+        return;
+    }
+    const BufferZeroing zeroing(buffer, {offset, offset + size}, true);
+    for (const ByteRange range : zeroing.ranges) {
+        zero_range(*device.backend, buffer, range);
+    }
+    device.backend->call(&pgfx_backend::write_buffer, pgfx_buffer{buffer.id}, offset, data, size);
+    buffer.defined_bytes = zeroing.defined_bytes;
+    buffer.note_write(Origin::uploaded, offset, offset + size);
+}
+
+void send_or_record(Device& device, Texture& texture, const Transfer& transfer, const void* data, Placement placement) {
+    const Use use = written_from(Origin::uploaded, region_use(texture, PGFX_ACCESS_COPY_WRITE, transfer.region));
+    if (Frame* frame = device.frames.open_frame()) {
+        frame->make_room(sizeof(pgfx_cmd_write_texture), transfer.packed_bytes());
+        const pgfx_upload upload = frame->upload(transfer.packed_bytes());
+        pack_rows(frame->upload_data(upload), transfer, static_cast<const std::byte*>(data));
+        const pgfx_cmd_write_texture command{.texture = {texture.id},
+                                             .region = transfer.region,
+                                             .layout = {transfer.row_bytes, transfer.rows},
+                                             .data = upload};
+        frame->add_write(command, {use}, placement);
+        return;
+    }
+    if (!use.effect.overwrites) {
+        zero_undefined(device, texture, use.listed);
+    }
+    send(*device.backend, texture, transfer, data);
+    texture.set_defined(use.listed, true);
+    texture.note_write(Origin::uploaded, use.listed, use.effect.overwrites);
 }
 
 } // namespace
@@ -80,52 +110,41 @@ void reserve_initial_write(Device& device, uint64_t size) {
 
 void write_buffer(Device& device, Buffer& buffer, uint64_t offset, const void* data, uint64_t size,
                   Placement placement) {
-    if (Frame* frame = device.frames.open_frame()) {
-        frame->make_room(sizeof(pgfx_cmd_write_buffer), size);
-        const pgfx_upload upload = frame->upload(size);
-        std::memcpy(frame->upload_data(upload), data, size);
-        frame->add_write(pgfx_cmd_write_buffer{.buffer = {buffer.id}, .offset = offset, .data = upload},
-                         {buffer_range_use(buffer, PGFX_ACCESS_COPY_WRITE, offset, size)}, placement);
-        return;
+    const bool copied = is_copied(device, buffer);
+    if (copied) {
+        reserve_copy(device, buffer, offset + size);
     }
-    const BufferZeroing zeroing(buffer, {offset, offset + size}, true);
-    for (const ByteRange range : zeroing.ranges) {
-        zero_range(*device.backend, buffer, range);
+    send_or_record(device, buffer, offset, data, size, placement);
+    if (copied) {
+        keep_copy(buffer, offset, data, size);
     }
-    device.backend->call(&pgfx_backend::write_buffer, pgfx_buffer{buffer.id}, offset, data, size);
-    buffer.defined_bytes = zeroing.defined_bytes;
+    ++device.events.uploads;
+    device.events.upload_bytes += size;
 }
 
 void write_texture(Device& device, Texture& texture, const Transfer& transfer, const void* data, Placement placement) {
-    const Use use = region_use(texture, PGFX_ACCESS_COPY_WRITE, transfer.region);
-    if (Frame* frame = device.frames.open_frame()) {
-        frame->make_room(sizeof(pgfx_cmd_write_texture), transfer.packed_bytes());
-        const pgfx_upload upload = frame->upload(transfer.packed_bytes());
-        pack_rows(frame->upload_data(upload), transfer, static_cast<const std::byte*>(data));
-        const pgfx_cmd_write_texture command{.texture = {texture.id},
-                                             .region = transfer.region,
-                                             .layout = {transfer.row_bytes, transfer.rows},
-                                             .data = upload};
-        frame->add_write(command, {use}, placement);
-        return;
+    const bool copied = is_copied(device, texture) && !texture.internal;
+    if (copied) {
+        reserve_copy(device, texture, transfer.region);
     }
-    if (!use.effect.overwrites) {
-        zero_undefined(device, texture, use.listed);
+    send_or_record(device, texture, transfer, data, placement);
+    if (copied) {
+        keep_copy(texture, transfer, data);
     }
-    send(*device.backend, texture, transfer, data);
-    texture.set_defined(use.listed, true);
+    ++device.events.uploads;
+    device.events.upload_bytes += transfer.packed_bytes();
 }
 
 void zero_undefined(Device& device, Texture& texture, const pgfx_use& range) {
-    const uint32_t level = range.first_level;
-    for (uint32_t layer = range.first_layer; layer < range.first_layer + range.layer_count; ++layer) {
-        if (texture.is_defined(range.aspect, level, layer)) {
+    std::vector<std::byte> zeros;
+    for (pgfx_use rest = range; rest.first_layer < range.first_layer + range.layer_count; ++rest.first_layer) {
+        if (texture.is_defined(range.aspect, range.first_level, rest.first_layer)) {
             continue;
         }
-        for (uint32_t slice = 0; slice < texture.depth(level); ++slice) {
-            zero_image(*device.backend, texture,
-                       {.z = layer + slice, .depth = 1, .level = level, .aspect = range.aspect});
-        }
+        for_each_band(texture, rest, zero_piece_bytes, [&](const Transfer& band) {
+            zeros.resize(std::max<size_t>(zeros.size(), band.bytes()));
+            send(*device.backend, texture, band, zeros.data());
+        });
     }
     texture.set_defined(range, true);
 }
@@ -137,7 +156,7 @@ using namespace pgfx::frontend;
 pgfx_result pgfx_write_buffer(pgfx_device handle, pgfx_buffer buffer, uint64_t offset, const void* data,
                               uint64_t size) {
     return device_call("write_buffer", handle, [&](Device& device) {
-        const Ref<Buffer> target = device.objects.find<Buffer>(buffer);
+        const Ref<Buffer> target = device.find<Buffer>(buffer);
         if (target->desc.memory == PGFX_MEMORY_READBACK) {
             refuse(ErrorId::readback_misuse, "{} is a readback buffer, which only a frame's commands fill",
                    target->name());
@@ -158,7 +177,7 @@ pgfx_result pgfx_write_buffer(pgfx_device handle, pgfx_buffer buffer, uint64_t o
 pgfx_result pgfx_write_texture(pgfx_device handle, pgfx_texture texture, const pgfx_texture_region* region,
                                const pgfx_data_layout* layout, const void* data, uint64_t size) {
     return device_call("write_texture", handle, [&](Device& device) {
-        const Ref<Texture> target = device.objects.find<Texture>(texture);
+        const Ref<Texture> target = device.find<Texture>(texture);
         const Transfer transfer = resolve_host_transfer(*target, region, layout, data, size);
         device.backend->require_alive();
         const DeviceLock lock(device.mutex);

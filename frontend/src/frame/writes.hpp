@@ -21,6 +21,9 @@ void write_buffer(Device& device, Buffer& buffer, uint64_t offset, const void* d
                   Placement placement);
 void write_texture(Device& device, Texture& texture, const Transfer& transfer, const void* data, Placement placement);
 
+// This one takes the lock itself. The texture has further levels, and the usage.
+void generate_mipmaps(Device& device, Texture& texture);
+
 // Between frames: writes zeros to those of the subresources that are undefined.
 void zero_undefined(Device& device, Texture& texture, const pgfx_use& range);
 

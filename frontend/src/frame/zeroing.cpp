@@ -43,6 +43,11 @@ const ByteBuffer& Zeroing::run(bool cancelled) {
             prepare(step);
         }
     }
+    step_begin_ = frame_.main_.commands.size();
+    for (Texture* image : frame_.window_images_) {
+        const Use shown = texture_use(*image, PGFX_ACCESS_COPY_READ, {PGFX_ASPECT_COLOR, 0, 1, 0, 1});
+        prepare_texture(*image, shown.listed, shown.effect);
+    }
     if (!rewriting_) {
         return frame_.main_.commands;
     }
@@ -56,7 +61,7 @@ void Zeroing::prepare(const Step& step) {
         const pgfx_use use = frame_.uses_[index];
         const Effect effect = frame_.effects_[index];
         if (use.kind == PGFX_RESOURCE_BUFFER) {
-            prepare_buffer(static_cast<Buffer&>(*effect.resource), effect);
+            prepare_buffer(static_cast<Buffer&>(*effect.resource), use, effect);
         } else if (use.kind == PGFX_RESOURCE_TEXTURE) {
             prepare_texture(static_cast<Texture&>(*effect.resource), use, effect);
         } else if (effect.overwrites) {
@@ -69,7 +74,10 @@ void Zeroing::prepare(const Step& step) {
     }
 }
 
-void Zeroing::prepare_buffer(Buffer& buffer, const Effect& effect) {
+void Zeroing::prepare_buffer(Buffer& buffer, const pgfx_use& use, const Effect& effect) {
+    if ((use.access & PGFX_ACCESS_WRITES) != 0) {
+        buffer.note_write(effect.origin, effect.begin, effect.end);
+    }
     const BufferZeroing zeroing(buffer, {effect.begin, effect.end}, effect.overwrites);
     for (const auto [begin, end] : zeroing.ranges) {
         if (begin != end) {
@@ -82,6 +90,9 @@ void Zeroing::prepare_buffer(Buffer& buffer, const Effect& effect) {
 
 // What a pass writes has no other use in it, so the order of a step's uses doesn't matter.
 void Zeroing::prepare_texture(Texture& texture, const pgfx_use& use, const Effect& effect) {
+    if ((use.access & PGFX_ACCESS_WRITES) != 0) {
+        texture.note_write(effect.origin, use, effect.overwrites);
+    }
     if (texture.undefined_count == 0 && !effect.discards) {
         return;
     }

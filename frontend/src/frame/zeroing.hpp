@@ -31,7 +31,7 @@ public:
 
 private:
     void prepare(const Step& step);
-    void prepare_buffer(Buffer& buffer, const Effect& effect);
+    void prepare_buffer(Buffer& buffer, const pgfx_use& use, const Effect& effect);
     void prepare_texture(Texture& texture, const pgfx_use& use, const Effect& effect);
     void clear_level(Texture& texture, const pgfx_use& use, uint32_t level);
     void split_resolve(const Step& step);

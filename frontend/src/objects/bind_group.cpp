@@ -51,7 +51,7 @@ uint32_t sampler_traits(const pgfx_sampler_desc& desc) {
 class ElementBinder {
 public:
     ElementBinder(Device& device, BindGroup& group, const pgfx_layout_entry& slot, Bound& bound, pgfx_bind_entry& entry)
-        : device_(device), backend_(*device.backend), group_(group), slot_(slot), kind_(describe(slot.kind)),
+        : device_(device), checker_(checker_for(device, group)), group_(group), slot_(slot), kind_(describe(slot.kind)),
           bound_(bound), entry_(entry) {}
 
     void bind() {
@@ -60,7 +60,8 @@ public:
             bind_buffer(hold<Buffer>(entry_.buffer));
         }
         if (kind_.texture_usage != 0) {
-            bind_texture(hold<Texture>(entry_.texture));
+            // The mipmap stand-in gives its group the texture itself, which may have no handle any more.
+            bind_texture(group_.internal ? static_cast<Texture&>(*group_.held[0]) : hold<Texture>(entry_.texture));
         }
         if (kind_.has_sampler) {
             bound_.traits |= sampler_traits(hold<Sampler>(entry_.sampler).desc);
@@ -90,7 +91,7 @@ private:
 
     template <class T>
     T& hold(typename T::Handle handle) {
-        return static_cast<T&>(*group_.held.emplace_back(device_.objects.find(handle.id, T::kind)));
+        return static_cast<T&>(*group_.held.emplace_back(device_.find<T>(handle)));
     }
 
     void bind_buffer(Buffer& buffer) {
@@ -112,9 +113,9 @@ private:
     void resolve_block(const Buffer& buffer) {
         resolve_default(entry_.size, buffer.desc.size - entry_.offset);
         if (kind_.is_storage()) {
-            require_limit(entry_.size, backend_.limits().storage_buffer_bytes, "the size", "storage_buffer_bytes");
+            checker_.require_limit(entry_.size, Limit::storage_buffer_bytes, "the size");
         } else {
-            require_limit(entry_.size, backend_.limits().uniform_buffer_bytes, "the size", "uniform_buffer_bytes");
+            checker_.require_limit(entry_.size, Limit::uniform_buffer_bytes, "the size");
         }
     }
 
@@ -123,22 +124,21 @@ private:
         if (entry_.format == PGFX_FORMAT_NONE) {
             refuse(ErrorId::binding_mismatch, "{} needs a format", kind_.name);
         }
-        backend_.require_ability(entry_.format,
+        checker_.require_ability(entry_.format,
                                  kind_.is_storage() ? PGFX_CAN_STORAGE_TEXEL_BUFFER : PGFX_CAN_TEXEL_BUFFER);
         const uint32_t texel = describe(entry_.format).block_bytes;
         resolve_default(entry_.size, std::max<uint64_t>((buffer.desc.size - entry_.offset) / texel, 1) * texel);
         buffer.require_inside(entry_.offset, entry_.size);
         require_multiple(entry_.size, texel, "the size");
-        require_limit(entry_.size / texel, backend_.limits().texel_buffer_elements, "the number of texels",
-                      "texel_buffer_elements");
+        checker_.require_limit(entry_.size / texel, Limit::texel_buffer_elements, "the number of texels");
         if (entry_.offset != 0 || buffer.desc.size - entry_.size >= texel) {
-            backend_.require(PGFX_FEATURE_TEXTURE_VIEWS, "a texel buffer that views a part");
+            checker_.require(PGFX_FEATURE_TEXTURE_VIEWS, "a texel buffer that views a part");
         }
         match_texels(buffer, entry_.format, PGFX_ASPECT_COLOR);
     }
 
     void bind_texture(Texture& texture) {
-        // The mipmap stand-in samples any texture; the backend was given the usage for that.
+        // For the mipmap stand-in, the backend was given the usage.
         if (!group_.internal) {
             texture.require_usage(kind_.texture_usage, kind_.name);
         }
@@ -146,14 +146,14 @@ private:
         resolve_view(texture, kind_.is_storage(), view);
         const pgfx_texture_desc& desc = texture.desc;
         if (view.dimension != desc.dimension || view.format != desc.format || view.layer_count != desc.layers) {
-            backend_.require(PGFX_FEATURE_TEXTURE_VIEWS, "a view of some layers, another dimension or the sRGB twin");
+            checker_.require(PGFX_FEATURE_TEXTURE_VIEWS, "a view of some layers, another dimension or the sRGB twin");
         }
         if (view.dimension != slot_.dimension || (desc.samples > 1) != (slot_.multisampled != 0)) {
             refuse(ErrorId::binding_mismatch, "the layout wants a{} {} view, and that of {} is {} with {} samples",
                    slot_.multisampled != 0 ? " multisampled" : "", dimension_name(slot_.dimension), texture.name(),
                    dimension_name(view.dimension), desc.samples);
         }
-        backend_.require_ability(view.format, kind_.is_storage() ? PGFX_CAN_STORE : PGFX_CAN_SAMPLE);
+        checker_.require_ability(view.format, kind_.is_storage() ? PGFX_CAN_STORE : PGFX_CAN_SAMPLE);
         match_texels(texture, view.format, view.aspect);
         add_use(texture_use(texture, access(),
                             {view.aspect, view.first_level, view.level_count, view.first_layer, view.layer_count}));
@@ -169,13 +169,9 @@ private:
             refuse(ErrorId::binding_mismatch, "the layout wants {}, and {} is viewed as {}", format_name(slot_.format),
                    object.name(), format_name(format));
         }
-        const pgfx_format_abilities abilities = backend_.abilities(format);
-        resolve_default(bound_.format, format);
-        bound_.traits |= (type != PGFX_SCALAR_FLOAT ? Bound::integer | Bound::unfilterable : 0U) |
-                         ((abilities & PGFX_CAN_FILTER) == 0 ? Bound::unfilterable : 0U) |
-                         ((abilities & PGFX_CAN_ATOMIC) == 0 ? Bound::not_atomic : 0U) |
-                         (aspect != PGFX_ASPECT_DEPTH ? Bound::not_depth : 0U) |
-                         (format != bound_.format ? Bound::mixed_formats : 0U);
+        bound_.formats |= format_bit(format);
+        bound_.traits |=
+            (type != PGFX_SCALAR_FLOAT ? Bound::integer : 0U) | (aspect != PGFX_ASPECT_DEPTH ? Bound::not_depth : 0U);
     }
 
     pgfx_access access() const {
@@ -195,7 +191,7 @@ private:
     }
 
     Device& device_;
-    const Backend& backend_;
+    const Checker checker_;
     BindGroup& group_;
     const pgfx_layout_entry& slot_;
     const BindingKind& kind_;
@@ -227,7 +223,7 @@ void sort_entries(const BindGroupLayout& layout, std::vector<pgfx_bind_entry>& e
 
 void build(Device& device, BindGroup& group) {
     pgfx_bind_group_desc& desc = group.desc;
-    group.layout = device.objects.find<BindGroupLayout>(desc.layout);
+    group.layout = device.find<BindGroupLayout>(desc.layout);
     require_range(desc.entry_count, 0, most_entries, "`entry_count`");
     group.entries = read_list(desc.entries, desc.entry_count, desc.entry_stride, "entries");
     sort_entries(*group.layout, group.entries);
@@ -248,7 +244,7 @@ void build(Device& device, BindGroup& group) {
     }
 
     const DeviceLock lock(device.mutex);
-    create_in_backend(device, group, &pgfx_backend::create_bind_group, desc);
+    create_in_backend(device, group);
 }
 
 } // namespace pgfx::frontend

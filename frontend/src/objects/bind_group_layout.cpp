@@ -39,37 +39,35 @@ constexpr uint32_t kind_mask(Kinds... kinds) {
 }
 
 struct LimitRow {
-    const char* name;
-    uint32_t pgfx_limits::* limit;
+    Limit limit;
     uint32_t kinds;
 };
 constexpr LimitRow limit_rows[] = {
-    {"uniform_buffers", &pgfx_limits::uniform_buffers, kind_mask(PGFX_BINDING_UNIFORM_BUFFER)},
-    {"storage_buffers", &pgfx_limits::storage_buffers, kind_mask(PGFX_BINDING_STORAGE_BUFFER)},
-    {"sampled_textures", &pgfx_limits::sampled_textures,
-     kind_mask(PGFX_BINDING_TEXTURE, PGFX_BINDING_TEXTURE_SAMPLER, PGFX_BINDING_TEXEL_BUFFER)},
-    {"samplers", &pgfx_limits::samplers, kind_mask(PGFX_BINDING_SAMPLER, PGFX_BINDING_TEXTURE_SAMPLER)},
-    {"storage_textures", &pgfx_limits::storage_textures,
-     kind_mask(PGFX_BINDING_STORAGE_TEXTURE, PGFX_BINDING_STORAGE_TEXEL_BUFFER)},
+    {Limit::uniform_buffers, kind_mask(PGFX_BINDING_UNIFORM_BUFFER)},
+    {Limit::storage_buffers, kind_mask(PGFX_BINDING_STORAGE_BUFFER)},
+    {Limit::sampled_textures, kind_mask(PGFX_BINDING_TEXTURE, PGFX_BINDING_TEXTURE_SAMPLER, PGFX_BINDING_TEXEL_BUFFER)},
+    {Limit::samplers, kind_mask(PGFX_BINDING_SAMPLER, PGFX_BINDING_TEXTURE_SAMPLER)},
+    {Limit::storage_textures, kind_mask(PGFX_BINDING_STORAGE_TEXTURE, PGFX_BINDING_STORAGE_TEXEL_BUFFER)},
 };
 
-void resolve_stages(const Backend& backend, const BindingKind& kind, pgfx_stages& stages) {
+pgfx_features stage_features(const BindingKind& kind, size_t bit) {
+    return stage_rows[bit].feature | (kind.is_storage() ? stage_rows[bit].storage_feature : 0);
+}
+
+// The default is kept as every stage, and cut down for each backend, so that a layout means the same after a switch.
+void resolve_stages(const Checker& checker, const BindingKind& kind, pgfx_stages& stages) {
     require_known_flags(stages, PGFX_STAGE_ALL, "stages");
-    backend.require(kind.storage_feature, kind.name);
-    pgfx_stages allowed = 0;
+    checker.require(kind.storage_feature, kind.name);
     for (size_t bit = 0; bit < std::size(stage_rows); ++bit) {
-        const StageRow& row = stage_rows[bit];
-        const pgfx_features needed = row.feature | (kind.is_storage() ? row.storage_feature : 0);
-        if (backend.has(needed)) {
-            allowed |= pgfx_stages{1} << bit;
-        } else if ((stages >> bit & 1) != 0) {
-            backend.require(needed, fmt::format("{} in the {} stage", kind.name, row.name));
+        if ((stages >> bit & 1) != 0) {
+            checker.require(stage_features(kind, bit),
+                            fmt::format("{} in the {} stage", kind.name, stage_rows[bit].name));
         }
     }
-    if (allowed == 0) {
-        backend.require(PGFX_FEATURE_COMPUTE, kind.name);
+    if (stages == 0 && kind.is_storage() && !checker.has(PGFX_FEATURE_FRAGMENT_STORAGE)) {
+        checker.require(PGFX_FEATURE_COMPUTE, kind.name);
     }
-    resolve_default(stages, allowed);
+    resolve_default(stages, PGFX_STAGE_ALL);
 }
 
 void require_applicable(const BindingKind& kind, const pgfx_layout_entry& entry) {
@@ -86,9 +84,9 @@ void require_applicable(const BindingKind& kind, const pgfx_layout_entry& entry)
     only_if(kind.is_storage() && kind.has_texels(), entry.format, "format");
 }
 
-void resolve_texels(const Backend& backend, const BindingKind& kind, pgfx_layout_entry& entry) {
+void resolve_texels(const Checker& checker, const BindingKind& kind, pgfx_layout_entry& entry) {
     if (entry.format != PGFX_FORMAT_NONE) {
-        backend.require_ability(entry.format, kind.texture_usage != 0 ? PGFX_CAN_STORE : PGFX_CAN_STORAGE_TEXEL_BUFFER);
+        checker.require_ability(entry.format, kind.texture_usage != 0 ? PGFX_CAN_STORE : PGFX_CAN_STORAGE_TEXEL_BUFFER);
     }
     resolve_enum(entry.scalar_type, scalar_type_of(entry.format), PGFX_SCALAR_BOOL, "scalar_type");
     if (entry.scalar_type == PGFX_SCALAR_BOOL ||
@@ -101,26 +99,26 @@ void resolve_texels(const Backend& backend, const BindingKind& kind, pgfx_layout
     }
     resolve_enum(entry.dimension, PGFX_DIMENSION_2D, PGFX_DIMENSION_3D, "dimension");
     if (entry.dimension == PGFX_DIMENSION_CUBE_ARRAY) {
-        backend.require(PGFX_FEATURE_CUBE_ARRAYS, "a cube array");
+        checker.require(PGFX_FEATURE_CUBE_ARRAYS, "a cube array");
     }
     if (entry.dimension != PGFX_DIMENSION_2D && entry.dimension != PGFX_DIMENSION_2D_ARRAY) {
         require_unset(entry.multisampled, "multisampled", "a texture that is not 2D");
     }
 }
 
-void resolve_entry(const Backend& backend, pgfx_layout_entry& entry) {
+void resolve_entry(const Checker& checker, pgfx_layout_entry& entry) {
     require_reserved(entry.reserved, "pgfx_layout_entry");
     require_range(entry.binding, 0, PGFX_MAX_BINDING_NUMBER, "the binding's number");
     resolve_enum(entry.kind, PGFX_BINDING_UNIFORM_BUFFER, PGFX_BINDING_STORAGE_TEXTURE, "kind");
     const BindingKind& kind = describe(entry.kind);
     require_applicable(kind, entry);
-    resolve_stages(backend, kind, entry.stages);
+    resolve_stages(checker, kind, entry.stages);
     resolve_default(entry.count, 1);
     resolve_bool(entry.dynamic);
     resolve_bool(entry.read_only);
     resolve_bool(entry.multisampled);
     if (kind.has_texels()) {
-        resolve_texels(backend, kind, entry);
+        resolve_texels(checker, kind, entry);
     }
 }
 
@@ -134,54 +132,61 @@ const char* stage_name(pgfx_stages stage) {
     return stage_rows[std::countr_zero(stage)].name;
 }
 
+pgfx_stages allowed_stages(const Backend& backend, pgfx_binding_kind kind) {
+    pgfx_stages allowed = 0;
+    for (size_t bit = 0; bit < std::size(stage_rows); ++bit) {
+        allowed |= backend.has(stage_features(describe(kind), bit)) ? pgfx_stages{1} << bit : 0;
+    }
+    return allowed;
+}
+
 const pgfx_layout_entry* find_entry(std::span<const pgfx_layout_entry> entries, uint32_t binding) {
     const auto found = std::ranges::lower_bound(entries, binding, {}, &pgfx_layout_entry::binding);
     return found != entries.end() && found->binding == binding ? &*found : nullptr;
 }
 
-void check_binding_limits(const Backend& backend, std::span<const pgfx_layout_entry> entries) {
+void check_binding_limits(const Checker& checker, std::span<const pgfx_layout_entry> entries) {
     for (const LimitRow& row : limit_rows) {
         for (size_t bit = 0; bit < std::size(stage_rows); ++bit) {
             uint64_t count = 0;
             for (const pgfx_layout_entry& entry : entries) {
                 count += (row.kinds >> entry.kind & entry.stages >> bit & 1) * entry.count;
             }
-            if (count > backend.limits().*row.limit) {
-                refuse(ErrorId::limit_exceeded, "the {} stage sees {} bindings that count as {}, above the limit of {}",
-                       stage_rows[bit].name, count, row.name, backend.limits().*row.limit);
-            }
+            explained([&] { return fmt::format("the {} stage", stage_rows[bit].name); },
+                      [&] { checker.require_limit(count, row.limit, "the number of bindings of one kind"); });
         }
     }
     uint64_t dynamic = 0;
     for (const pgfx_layout_entry& entry : entries) {
         dynamic += entry.dynamic * entry.count;
     }
-    require_limit(dynamic, PGFX_MAX_DYNAMIC_OFFSETS, "the number of dynamic offsets", "PGFX_MAX_DYNAMIC_OFFSETS");
+    require_at_most(dynamic, PGFX_MAX_DYNAMIC_OFFSETS, "the number of dynamic offsets", "PGFX_MAX_DYNAMIC_OFFSETS");
 }
 
-void resolve_layout_entries(const Backend& backend, std::vector<pgfx_layout_entry>& entries) {
+void resolve_layout_entries(const Checker& checker, std::vector<pgfx_layout_entry>& entries) {
     for (pgfx_layout_entry& entry : entries) {
-        explained([&] { return fmt::format("binding {}", entry.binding); }, [&] { resolve_entry(backend, entry); });
+        explained([&] { return fmt::format("binding {}", entry.binding); }, [&] { resolve_entry(checker, entry); });
     }
     std::ranges::sort(entries, {}, &pgfx_layout_entry::binding);
     if (const auto repeat = std::ranges::adjacent_find(entries, {}, &pgfx_layout_entry::binding);
         repeat != entries.end()) {
         refuse(ErrorId::repeated_binding, "binding {} is given twice", repeat->binding);
     }
-    check_binding_limits(backend, entries);
+    check_binding_limits(checker, entries);
 }
 
 void build(Device& device, BindGroupLayout& layout) {
     pgfx_bind_group_layout_desc& desc = layout.desc;
-    device.backend->require_shaders("a bind group layout");
+    const Checker checker = checker_for(device, layout);
+    checker.require_shaders("a bind group layout");
     require_range(desc.entry_count, 0, PGFX_MAX_BINDING_NUMBER + 1, "`entry_count`");
     layout.entries = read_list(desc.entries, desc.entry_count, desc.entry_stride, "entries");
-    resolve_layout_entries(*device.backend, layout.entries);
+    resolve_layout_entries(checker, layout.entries);
     desc.entries = layout.entries.data();
     desc.entry_stride = sizeof(pgfx_layout_entry);
 
     const DeviceLock lock(device.mutex);
-    create_in_backend(device, layout, &pgfx_backend::create_bind_group_layout, desc);
+    create_in_backend(device, layout);
 }
 
 } // namespace pgfx::frontend

@@ -10,6 +10,7 @@
 namespace pgfx::frontend {
 
 class Backend;
+class Checker;
 
 // The facts about a pgfx_binding_kind.
 struct BindingKind {
@@ -25,6 +26,8 @@ struct BindingKind {
 };
 
 const BindingKind& describe(pgfx_binding_kind kind);
+
+pgfx_stages allowed_stages(const Backend& backend, pgfx_binding_kind kind);
 
 // Of one bit of pgfx_stages.
 const char* stage_name(pgfx_stages stage);
@@ -44,10 +47,10 @@ struct BindGroupLayout : Object {
 };
 
 // Validates the entries, resolves their defaults and sorts them.
-void resolve_layout_entries(const Backend& backend, std::vector<pgfx_layout_entry>& entries);
+void resolve_layout_entries(const Checker& checker, std::vector<pgfx_layout_entry>& entries);
 
 // Refuses more bindings of a kind in one stage, or more dynamic offsets, than a pipeline may have.
-void check_binding_limits(const Backend& backend, std::span<const pgfx_layout_entry> entries);
+void check_binding_limits(const Checker& checker, std::span<const pgfx_layout_entry> entries);
 
 // Null if the sorted entries have no such binding.
 const pgfx_layout_entry* find_entry(std::span<const pgfx_layout_entry> entries, uint32_t binding);
@@ -55,19 +58,16 @@ const pgfx_layout_entry* find_entry(std::span<const pgfx_layout_entry> entries, 
 // What a draw must know about the elements of one binding. A flag is set if it is true of any of them.
 struct Bound {
     enum Trait : uint32_t {
-        unfilterable = 1U << 0,
-        integer = 1U << 1,
-        not_depth = 1U << 2,
-        not_atomic = 1U << 3,
-        mixed_formats = 1U << 4,
-        linear_sampler = 1U << 5, // Without comparison: any depth format may be compared and then filtered.
-        border_sampler = 1U << 6,
-        comparing_sampler = 1U << 7,
-        plain_sampler = 1U << 8,
+        integer = 1U << 0,
+        not_depth = 1U << 1,
+        linear_sampler = 1U << 2, // Without comparison: any depth format may be compared and then filtered.
+        border_sampler = 1U << 3,
+        comparing_sampler = 1U << 4,
+        plain_sampler = 1U << 5,
     };
 
     uint64_t least_bytes = UINT64_MAX;
-    pgfx_format format = PGFX_FORMAT_NONE;
+    FormatSet formats = 0;
     uint32_t traits = 0;
 };
 

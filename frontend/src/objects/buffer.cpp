@@ -1,12 +1,14 @@
 #include "frame/writes.hpp"
 #include "objects/creation.hpp"
 
+#include <polygfx/switching.h>
+
 namespace pgfx::frontend {
 namespace {
 
-constexpr pgfx_buffer_usage known_usage = 2 * PGFX_BUFFER_INDIRECT - 1;
+constexpr pgfx_buffer_usage known_usage = (2 * PGFX_BUFFER_INDIRECT - 1) | PGFX_BUFFER_NO_RECOVERY_COPY;
 
-void require_usage_features(const Backend& backend, pgfx_buffer_usage usage) {
+void require_usage_features(const Checker& checker, pgfx_buffer_usage usage) {
     struct Row {
         pgfx_buffer_usage usage;
         pgfx_features feature;
@@ -20,11 +22,11 @@ void require_usage_features(const Backend& backend, pgfx_buffer_usage usage) {
     };
     for (const Row& row : rows) {
         if ((usage & row.usage) != 0) {
-            backend.require(row.feature, row.what);
+            checker.require(row.feature, row.what);
         }
     }
     if ((usage & (PGFX_BUFFER_UNIFORM | PGFX_BUFFER_TEXEL)) != 0) {
-        backend.require_shaders("a uniform or texel buffer");
+        checker.require_shaders("a uniform or texel buffer");
     }
 }
 
@@ -45,6 +47,7 @@ void Buffer::require_inside(uint64_t offset, uint64_t size) const {
 
 void build(Device& device, Buffer& buffer) {
     pgfx_buffer_desc& desc = buffer.desc;
+    const Checker checker = checker_for(device, buffer);
     const void* data = std::exchange(desc.data, nullptr);
     require_reserved(desc.reserved, "pgfx_buffer_desc");
     require_known_flags(desc.usage, known_usage, "usage");
@@ -52,17 +55,19 @@ void build(Device& device, Buffer& buffer) {
     if (desc.size == 0) {
         refuse(ErrorId::bad_value, "the size is 0, and must be at least 1");
     }
-    require_limit(desc.size, device.backend->limits().buffer_bytes, "the size", "buffer_bytes");
-    if (desc.memory == PGFX_MEMORY_READBACK && (desc.usage != 0 || data != nullptr)) {
+    checker.require_limit(desc.size, Limit::buffer_bytes, "the size");
+    if (desc.memory == PGFX_MEMORY_READBACK && ((desc.usage & ~PGFX_BUFFER_NO_RECOVERY_COPY) != 0 || data != nullptr)) {
         refuse(ErrorId::readback_misuse, "a readback buffer has no usage and no initial data");
     }
-    require_usage_features(*device.backend, desc.usage);
+    require_usage_features(checker, desc.usage);
+    buffer.origins.resize(1);
+    buffer.bytes = desc.size;
 
     const DeviceLock lock(device.mutex);
     if (data != nullptr) {
         reserve_initial_write(device, desc.size);
     }
-    create_in_backend(device, buffer, &pgfx_backend::create_buffer, desc);
+    create_in_backend(device, buffer);
     if (data != nullptr) {
         write_buffer(device, buffer, 0, data, desc.size, Placement::in_order);
     }
@@ -80,6 +85,6 @@ pgfx_result pgfx_create_buffer_sized(pgfx_device device, const pgfx_buffer_desc*
 pgfx_result pgfx_get_buffer_desc_sized(pgfx_device handle, pgfx_buffer buffer, pgfx_buffer_desc* desc,
                                        size_t desc_size) {
     return device_call("get_buffer_desc", handle, [&](Device& device) {
-        write_output(desc, desc_size, device.objects.find<Buffer>(buffer)->desc, "desc");
+        write_output(desc, desc_size, device.find<Buffer>(buffer)->desc, "desc");
     });
 }

@@ -5,30 +5,31 @@
 namespace pgfx::frontend {
 namespace {
 
-void check_workgroup(const pgfx_limits& limits, const pgfx_entry_point_info& info) {
+void check_workgroup(const Checker& checker, const pgfx_entry_point_info& info) {
     const auto [x, y, z] = info.workgroup_size;
     if (x == 0 || y == 0 || z == 0) {
         refuse(ErrorId::invalid_shader, "the workgroup of {} x {} x {} is empty", x, y, z);
     }
-    require_limit(x, limits.workgroup_size_x, "the workgroup's x size", "workgroup_size_x");
-    require_limit(y, limits.workgroup_size_y, "the workgroup's y size", "workgroup_size_y");
-    require_limit(z, limits.workgroup_size_z, "the workgroup's z size", "workgroup_size_z");
-    require_limit(uint64_t{x} * y * z, limits.workgroup_invocations, "the workgroup's size", "workgroup_invocations");
-    require_limit(info.workgroup_bytes, limits.workgroup_bytes, "the size of its shared memory", "workgroup_bytes");
+    checker.require_limit(x, Limit::workgroup_size_x, "the workgroup's x size");
+    checker.require_limit(y, Limit::workgroup_size_y, "the workgroup's y size");
+    checker.require_limit(z, Limit::workgroup_size_z, "the workgroup's z size");
+    checker.require_limit(uint64_t{x} * y * z, Limit::workgroup_invocations, "the workgroup's size");
+    checker.require_limit(info.workgroup_bytes, Limit::workgroup_bytes, "the size of its shared memory");
 }
 
 } // namespace
 
 void build(Device& device, ComputePipeline& pipeline) {
     pgfx_compute_pipeline_desc& desc = pipeline.desc;
-    device.backend->require(PGFX_FEATURE_COMPUTE, "a compute pipeline");
+    const Checker checker = checker_for(device, pipeline);
+    checker.require(PGFX_FEATURE_COMPUTE, "a compute pipeline");
     const shader::EntryPoint* entry = add_stage(device, pipeline, desc.compute, PGFX_STAGE_COMPUTE);
     if (entry == nullptr) {
         refuse(ErrorId::missing_stage, "the compute stage has no module");
     }
-    check_workgroup(device.backend->limits(), entry->info);
+    check_workgroup(checker, entry->info);
     resolve_layouts(device, pipeline, desc.layouts);
-    create_in_backend(device, pipeline, &pgfx_backend::create_compute_pipeline, desc);
+    create_in_backend(device, pipeline);
 }
 
 } // namespace pgfx::frontend

@@ -13,6 +13,7 @@ struct BindGroupLayout;
 struct ComputePipeline;
 struct RenderPipeline;
 struct ShaderModule;
+class Surface;
 
 // Each starts from the caller's descriptor in `desc`: it validates it, resolves its defaults, makes its pointers the
 // object's own, and only then calls the backend. The device's lock must not be held.
@@ -25,19 +26,29 @@ void build(Device& device, BindGroup& group);
 void build(Device& device, ShaderModule& module);
 void build(Device& device, RenderPipeline& pipeline);
 void build(Device& device, ComputePipeline& pipeline);
+void build(Device& device, Surface& surface);
 
-// The caller holds the device's lock, unless the function is concurrent.
-template <class T, class Function, class Desc>
-void create_in_backend(Device& device, T& object, Function pgfx_backend::* function, const Desc& desc) {
-    device.backend->call(function, typename T::Handle{object.id}, &desc, sizeof desc);
-    object.in_backend = true;
+// What is asked through it is noted in the object.
+inline Checker checker_for(const Device& device, Object& object) {
+    return Checker(*device.backend, &object.needs);
 }
+
+// Makes the object on a backend from its kept descriptor. Returns false if the backend has no such object. The caller
+// holds the device's lock, unless the backend's function is concurrent.
+bool create_on(Backend& backend, const Object& object);
+
+inline void create_in_backend(Device& device, Object& object) {
+    object.in_backend = create_on(*device.backend, object);
+}
+
+// Makes the handle stale. The lock must not be held.
+void destroy(Device& device, Object& object);
 
 template <class T>
 Ref<T> make_object(Device& device, const decltype(T::desc)& desc, bool internal = false) {
     device.backend->require_alive();
-    Ref<T> object = device.objects.make<T>(desc.label);
-    object->internal = internal;
+    Ref<T> object = internal ? device.objects.make_internal<T>(desc.label)
+                             : device.objects.make<T>(desc.label, DeviceVisit::caller());
     object->desc = desc;
     object->desc.label = object->label_or_null();
     explained([&] { return object->label.empty() ? std::string() : object->name(); }, [&] { build(device, *object); });
@@ -58,7 +69,5 @@ pgfx_result create_call(const char* call, pgfx_device handle, const decltype(T::
         *created = publish(device, make_object<T>(device, read_desc(desc, desc_size)));
     });
 }
-
-pgfx_result destroy_call(const char* call, pgfx_device handle, uint64_t id, Kind kind);
 
 } // namespace pgfx::frontend

@@ -17,7 +17,7 @@ std::string binding_name(const pgfx_binding_info& info) {
 }
 
 // Where stages differ in a way that no layout could serve, the first one stands, and `match` refuses the other.
-GroupEntries derive_entries(const Backend& backend, const Pipeline& pipeline) {
+GroupEntries derive_entries(const Checker& checker, const Pipeline& pipeline) {
     GroupEntries groups;
     for (const Stage& stage : pipeline.stages) {
         for (const pgfx_binding_info& info : stage.entry->bindings) {
@@ -35,7 +35,7 @@ GroupEntries derive_entries(const Backend& backend, const Pipeline& pipeline) {
     }
     for (size_t group = 0; group < groups.size(); ++group) {
         explained([&] { return fmt::format("group {}", group); },
-                  [&] { resolve_layout_entries(backend, groups[group]); });
+                  [&] { resolve_layout_entries(checker, groups[group]); });
     }
     return groups;
 }
@@ -112,11 +112,17 @@ pgfx_result copy_layout(const char* call, pgfx_device handle, typename T::Handle
                         pgfx_bind_group_layout* created) {
     return device_call(call, handle, [&](Device& device) {
         require_pointer(created, "created");
-        const Ref<T> found = device.objects.find<T>(pipeline);
+        const Ref<T> found = device.find<T>(pipeline);
         if (group >= PGFX_MAX_BIND_GROUPS || !found->layouts[group]) {
             refuse(ErrorId::unused_group, "{} has no group {}", found->name(), group);
         }
-        *created = publish(device, make_object<BindGroupLayout>(device, found->layouts[group]->desc));
+        pgfx_bind_group_layout_desc desc = found->layouts[group]->desc;
+        std::vector<pgfx_layout_entry> entries = found->layouts[group]->entries;
+        for (pgfx_layout_entry& entry : entries) {
+            entry.stages = entry.stages != PGFX_STAGE_ALL ? entry.stages : 0; // As the default, it needs no feature.
+        }
+        desc.entries = entries.data();
+        *created = publish(device, make_object<BindGroupLayout>(device, desc));
     });
 }
 
@@ -129,17 +135,18 @@ std::string ShaderBinding::name() const {
 void resolve_layouts(Device& device, Pipeline& pipeline,
                      std::span<pgfx_bind_group_layout, PGFX_MAX_BIND_GROUPS> handles) {
     require_known_groups(pipeline);
+    const Checker checker = checker_for(device, pipeline);
     const bool derived = all_zero(handles.data(), handles.size_bytes());
-    GroupEntries groups = derived ? derive_entries(*device.backend, pipeline) : GroupEntries{};
+    GroupEntries groups = derived ? derive_entries(checker, pipeline) : GroupEntries{};
     std::vector<pgfx_layout_entry> all;
     for (size_t group = 0; group < groups.size(); ++group) {
         if (handles[group].id != 0) {
-            pipeline.layouts[group] = device.objects.find<BindGroupLayout>(handles[group]);
+            pipeline.layouts[group] = device.find<BindGroupLayout>(handles[group]);
             groups[group] = pipeline.layouts[group]->entries;
         }
         all.insert(all.end(), groups[group].begin(), groups[group].end());
     }
-    check_binding_limits(*device.backend, all);
+    check_binding_limits(checker, all);
     for (const Stage& stage : pipeline.stages) {
         match_stage(groups, *stage.entry, pipeline);
     }

@@ -18,17 +18,18 @@ void QuerySet::require_query_kind(pgfx_query_kind wanted) const {
 
 void build(Device& device, QuerySet& set) {
     pgfx_query_set_desc& desc = set.desc;
+    const Checker checker = checker_for(device, set);
     resolve_enum(desc.kind, PGFX_QUERY_OCCLUSION, PGFX_QUERY_TIMESTAMP, "kind");
     require_range(desc.count, 1, PGFX_MAX_QUERIES, "`count`");
     if (desc.kind == PGFX_QUERY_OCCLUSION) {
-        device.backend->require(PGFX_FEATURE_OCCLUSION_QUERIES, "an occlusion query");
+        checker.require(PGFX_FEATURE_OCCLUSION_QUERIES, "an occlusion query");
     } else {
-        device.backend->require(PGFX_FEATURE_TIMESTAMPS, "a timestamp");
+        checker.require(PGFX_FEATURE_TIMESTAMPS, "a timestamp");
     }
     set.defined.resize(desc.count);
 
     const DeviceLock lock(device.mutex);
-    create_in_backend(device, set, &pgfx_backend::create_query_set, desc);
+    create_in_backend(device, set);
 }
 
 } // namespace pgfx::frontend

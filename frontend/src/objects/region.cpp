@@ -76,6 +76,25 @@ Transfer resolve_host_transfer(const Texture& texture, const pgfx_texture_region
     return transfer;
 }
 
+Transfer whole_subresource(const Texture& texture, pgfx_aspect aspect, uint32_t level, uint32_t layer) {
+    return resolve_transfer(texture, {.z = layer, .depth = texture.depth(level), .level = level, .aspect = aspect}, {});
+}
+
+void for_each_band(const Texture& texture, const pgfx_use& range, uint64_t most_bytes,
+                   const std::function<void(const Transfer&)>& visit) {
+    const Transfer whole = whole_subresource(texture, range.aspect, range.first_level, range.first_layer);
+    const uint64_t rows = std::min<uint64_t>(whole.rows, most_bytes / whole.row_bytes);
+    const auto height = static_cast<uint32_t>(rows * describe(texture.desc.format).block_side);
+    pgfx_texture_region band = whole.region;
+    band.depth = 1;
+    for (; band.z < whole.region.z + whole.region.depth; ++band.z) {
+        for (band.y = 0; band.y < whole.region.height; band.y += height) {
+            band.height = std::min(height, whole.region.height - band.y);
+            visit(resolve_transfer(texture, band, {}));
+        }
+    }
+}
+
 Use region_use(Texture& texture, pgfx_access access, const pgfx_texture_region& region) {
     const bool whole = region.width == texture.width(region.level) && region.height == texture.height(region.level) &&
                        (!texture.is_3d() || region.depth == texture.depth(region.level));

@@ -3,6 +3,8 @@
 
 #include "objects/use.hpp"
 
+#include <functional>
+
 namespace pgfx::frontend {
 
 // A valid region and layout, with the defaults resolved. Rows are rows of blocks.
@@ -31,6 +33,13 @@ Transfer resolve_transfer(const Texture& texture, const pgfx_texture_region& reg
 // The same for the caller's memory, where a null region or layout is the default one.
 Transfer resolve_host_transfer(const Texture& texture, const pgfx_texture_region* region,
                                const pgfx_data_layout* layout, const void* data, uint64_t size);
+
+Transfer whole_subresource(const Texture& texture, pgfx_aspect aspect, uint32_t level, uint32_t layer);
+
+// Calls `visit` with packed bands of rows that cover the first subresource of the range. None has more than
+// `most_bytes`, which is at least a row.
+void for_each_band(const Texture& texture, const pgfx_use& range, uint64_t most_bytes,
+                   const std::function<void(const Transfer&)>& visit);
 
 // A copy from, or to, a resolved region.
 Use region_use(Texture& texture, pgfx_access access, const pgfx_texture_region& region);

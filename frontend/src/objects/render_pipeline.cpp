@@ -60,12 +60,16 @@ void match_stages(const EntryPoint& producer, const EntryPoint& consumer) {
     }
 }
 
-void check_output_limits(const Backend& backend, const EntryPoint& entry) {
-    for (const pgfx_variable_info& output : entry.outputs) {
-        if (output.location >= backend.limits().varying_locations) {
-            refuse(ErrorId::limit_exceeded, "the {} shader has an output at {}, and the limit varying_locations is {}",
-                   stage_name(entry.info.stage), variable_name(output), backend.limits().varying_locations);
-        }
+void check_output_limits(const Checker& checker, const EntryPoint& entry) {
+    if (!entry.outputs.empty()) {
+        const pgfx_variable_info& last = entry.outputs.back();
+        explained(
+            [&] {
+                return fmt::format("the {} shader's output at {}", stage_name(entry.info.stage), variable_name(last));
+            },
+            [&] {
+                checker.require_limit(uint64_t{last.location} + 1, Limit::varying_locations, "the number of locations");
+            });
     }
     if (uint64_t{entry.writes.clip_distances} + entry.writes.cull_distances > most_distances) {
         refuse(ErrorId::limit_exceeded, "the {} shader has {} clip and {} cull distances, and may have {} in all",
@@ -82,7 +86,7 @@ Mode common_mode(Mode control, Mode evaluation, const char* name) {
     return control != Mode{} ? control : evaluation;
 }
 
-void match_tessellation(const Backend& backend, const EntryPoint& control, const EntryPoint& evaluation) {
+void match_tessellation(const Checker& checker, const EntryPoint& control, const EntryPoint& evaluation) {
     using Modes = shader::TessellationModes;
     const Modes& first = control.tessellation;
     const Modes& second = evaluation.tessellation;
@@ -101,10 +105,9 @@ void match_tessellation(const Backend& backend, const EntryPoint& control, const
     if (missing != nullptr) {
         refuse(ErrorId::bad_tessellation, "neither tessellation stage declares the {}", missing);
     }
-    require_limit(points, backend.limits().patch_control_points, "the number of output control points",
-                  "patch_control_points");
+    checker.require_limit(points, Limit::patch_control_points, "the number of output control points");
     // Without large points, tessellation stages can't write a size, and it is 1.
-    if (point_mode && backend.has(PGFX_FEATURE_LARGE_POINTS) && !evaluation.writes.point_size) {
+    if (point_mode && checker.has(PGFX_FEATURE_LARGE_POINTS) && !evaluation.writes.point_size) {
         refuse(ErrorId::missing_point_size,
                "the tessellator makes points, so its evaluation shader must write PointSize");
     }
@@ -165,7 +168,7 @@ void match_fragment_outputs(const EntryPoint* fragment, pgfx_render_pipeline_des
     }
 }
 
-void check_independent_blend(const Backend& backend, const pgfx_render_pipeline_desc& desc) {
+void check_independent_blend(const Checker& checker, const pgfx_render_pipeline_desc& desc) {
     const pgfx_color_target* first = nullptr;
     for (const pgfx_color_target& target : desc.colors) {
         if (target.format == PGFX_FORMAT_NONE) {
@@ -175,7 +178,7 @@ void check_independent_blend(const Backend& backend, const pgfx_render_pipeline_
         pgfx_color_target state = target;
         state.format = first->format;
         if (std::memcmp(&state, first, sizeof state) != 0) {
-            backend.require(PGFX_FEATURE_INDEPENDENT_BLEND, "a blend or write mask that differs between targets");
+            checker.require(PGFX_FEATURE_INDEPENDENT_BLEND, "a blend or write mask that differs between targets");
         }
     }
 }
@@ -184,8 +187,8 @@ void check_independent_blend(const Backend& backend, const pgfx_render_pipeline_
 
 void build(Device& device, RenderPipeline& pipeline) {
     pgfx_render_pipeline_desc& desc = pipeline.desc;
-    const Backend& backend = *device.backend;
-    backend.require(PGFX_FEATURE_DRAW, "a render pipeline");
+    const Checker checker = checker_for(device, pipeline);
+    checker.require(PGFX_FEATURE_DRAW, "a render pipeline");
     const EntryPoint* vertex = add_stage(device, pipeline, desc.vertex, PGFX_STAGE_VERTEX);
     const EntryPoint* control = add_stage(device, pipeline, desc.tess_control, PGFX_STAGE_TESS_CONTROL);
     const EntryPoint* evaluation = add_stage(device, pipeline, desc.tess_evaluation, PGFX_STAGE_TESS_EVALUATION);
@@ -197,11 +200,11 @@ void build(Device& device, RenderPipeline& pipeline) {
         refuse(ErrorId::missing_stage, "one tessellation stage is given without the other");
     }
     if (control != nullptr) {
-        backend.require(PGFX_FEATURE_TESSELLATION, "a tessellation stage");
-        match_tessellation(backend, *control, *evaluation);
+        checker.require(PGFX_FEATURE_TESSELLATION, "a tessellation stage");
+        match_tessellation(checker, *control, *evaluation);
     }
 
-    resolve_render_state(backend, pipeline);
+    resolve_render_state(checker, pipeline);
     match_vertex_inputs(*vertex, desc);
     for (size_t index = 0; index < pipeline.stages.size(); ++index) {
         const EntryPoint& entry = *pipeline.stages[index].entry;
@@ -209,16 +212,16 @@ void build(Device& device, RenderPipeline& pipeline) {
             match_stages(*pipeline.stages[index - 1].entry, entry);
         }
         if (&entry != fragment) {
-            check_output_limits(backend, entry);
+            check_output_limits(checker, entry);
         }
     }
     if (desc.primitive.topology == PGFX_TOPOLOGY_POINTS && !vertex->writes.point_size) {
         refuse(ErrorId::missing_point_size, "the topology is points, so the vertex shader must write PointSize");
     }
     match_fragment_outputs(fragment, desc);
-    check_independent_blend(backend, desc);
+    check_independent_blend(checker, desc);
     resolve_layouts(device, pipeline, desc.layouts);
-    create_in_backend(device, pipeline, &pgfx_backend::create_render_pipeline, desc);
+    create_in_backend(device, pipeline);
 }
 
 } // namespace pgfx::frontend

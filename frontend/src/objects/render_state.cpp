@@ -2,7 +2,7 @@
 
 #include "core/arguments.hpp"
 #include "core/formats.hpp"
-#include "device/backend.hpp"
+#include "device/checker.hpp"
 
 namespace pgfx::frontend {
 namespace {
@@ -42,10 +42,10 @@ void resolve_vertex_buffer(pgfx_vertex_buffer_layout& buffer, uint32_t bytes) {
     }
 }
 
-void resolve_vertex_input(const Backend& backend, RenderPipeline& pipeline) {
+void resolve_vertex_input(const Checker& checker, RenderPipeline& pipeline) {
     pgfx_render_pipeline_desc& desc = pipeline.desc;
     for_each_attribute(desc, [&](const pgfx_vertex_attribute& attribute) {
-        backend.require_ability(attribute.format, PGFX_CAN_VERTEX);
+        checker.require_ability(attribute.format, PGFX_CAN_VERTEX);
         require_range(attribute.buffer, 0, PGFX_MAX_VERTEX_BUFFERS - 1, "its buffer's slot");
         require_range(attribute.offset, 0, PGFX_MAX_VERTEX_STRIDE - describe(attribute.format).block_bytes,
                       "its offset");
@@ -67,7 +67,7 @@ void resolve_vertex_input(const Backend& backend, RenderPipeline& pipeline) {
     });
 }
 
-void resolve_primitive(const Backend& backend, pgfx_primitive_state& state, bool tessellated) {
+void resolve_primitive(const Checker& checker, pgfx_primitive_state& state, bool tessellated) {
     require_reserved(state.reserved, "pgfx_primitive_state");
     resolve_enum(state.topology, tessellated ? PGFX_TOPOLOGY_PATCHES : PGFX_TOPOLOGY_TRIANGLES, PGFX_TOPOLOGY_PATCHES,
                  "topology");
@@ -81,8 +81,7 @@ void resolve_primitive(const Backend& backend, pgfx_primitive_state& state, bool
         refuse(ErrorId::bad_topology, "`patch_control_points` is {}; patches need it, and nothing else has it",
                state.patch_control_points);
     }
-    require_limit(state.patch_control_points, backend.limits().patch_control_points, "`patch_control_points`",
-                  "patch_control_points");
+    checker.require_limit(state.patch_control_points, Limit::patch_control_points, "`patch_control_points`");
     if (state.restart != 0 && state.topology != PGFX_TOPOLOGY_LINE_STRIP &&
         state.topology != PGFX_TOPOLOGY_TRIANGLE_STRIP) {
         refuse(ErrorId::bad_topology, "`restart` is for strips only");
@@ -96,7 +95,7 @@ void resolve_equation(pgfx_blend_equation& equation) {
     resolve_enum(equation.op, PGFX_BLEND_ADD, PGFX_BLEND_MAX, "op");
 }
 
-void resolve_color_target(const Backend& backend, pgfx_color_target& target, uint32_t samples) {
+void resolve_color_target(const Checker& checker, pgfx_color_target& target, uint32_t samples) {
     require_reserved(target.reserved, "pgfx_color_target");
     require_known_flags(target.unwritten_channels, PGFX_CHANNEL_ALL, "unwritten_channels");
     resolve_equation(target.color);
@@ -106,32 +105,32 @@ void resolve_color_target(const Backend& backend, pgfx_color_target& target, uin
         target = {};
         return;
     }
-    require_target_format(backend, target.format, PGFX_ASPECT_COLOR, samples);
+    require_target_format(checker, target.format, PGFX_ASPECT_COLOR, samples);
     if (target.blend != 0) {
-        backend.require_ability(target.format, PGFX_CAN_BLEND);
+        checker.require_ability(target.format, PGFX_CAN_BLEND);
     } else {
         target.color = target.alpha = {PGFX_FACTOR_ONE, PGFX_FACTOR_ZERO, PGFX_BLEND_ADD};
     }
 }
 
-void resolve_depth(const Backend& backend, pgfx_depth_state& state, uint32_t samples) {
+void resolve_depth(const Checker& checker, pgfx_depth_state& state, uint32_t samples) {
     require_reserved(state.reserved, "pgfx_depth_state");
     resolve_enum(state.compare, PGFX_COMPARE_LESS, PGFX_COMPARE_ALWAYS, "compare");
     resolve_bool(state.read_only);
     resolve_bool(state.clamp);
     if (state.clamp != 0) {
-        backend.require(PGFX_FEATURE_DEPTH_CLAMP, "`depth.clamp`");
+        checker.require(PGFX_FEATURE_DEPTH_CLAMP, "`depth.clamp`");
     }
     if (state.format == PGFX_FORMAT_NONE) {
         state = {.clamp = state.clamp};
         return;
     }
-    require_target_format(backend, state.format, PGFX_ASPECT_DEPTH, samples);
+    require_target_format(checker, state.format, PGFX_ASPECT_DEPTH, samples);
     require_finite(state.bias, "`depth.bias`");
     require_finite(state.bias_slope, "`depth.bias_slope`");
     require_finite(state.bias_clamp, "`depth.bias_clamp`");
     if (state.bias_clamp != 0) {
-        backend.require(PGFX_FEATURE_DEPTH_BIAS_CLAMP, "`depth.bias_clamp`");
+        checker.require(PGFX_FEATURE_DEPTH_BIAS_CLAMP, "`depth.bias_clamp`");
     }
 }
 
@@ -161,26 +160,26 @@ bool resolve_stencil(pgfx_stencil_state& state, pgfx_format format) {
 
 } // namespace
 
-void require_target_format(const Backend& backend, pgfx_format format, pgfx_aspect aspect, uint32_t samples) {
+void require_target_format(const Checker& checker, pgfx_format format, pgfx_aspect aspect, uint32_t samples) {
     require_aspect(format, aspect);
-    backend.require_ability(format, PGFX_CAN_ATTACH | (samples > 1 ? PGFX_CAN_MULTISAMPLE : 0));
+    checker.require_ability(format, PGFX_CAN_ATTACH | (samples > 1 ? PGFX_CAN_MULTISAMPLE : 0));
 }
 
-void resolve_render_state(const Backend& backend, RenderPipeline& pipeline) {
+void resolve_render_state(const Checker& checker, RenderPipeline& pipeline) {
     pgfx_render_pipeline_desc& desc = pipeline.desc;
     resolve_samples(desc.samples);
     resolve_bool(desc.alpha_to_coverage);
     if (desc.samples == 1) {
         require_unset(desc.alpha_to_coverage, "alpha_to_coverage", "a pipeline of one sample");
     }
-    resolve_vertex_input(backend, pipeline);
-    resolve_primitive(backend, desc.primitive, desc.tess_control.module.id != 0);
+    resolve_vertex_input(checker, pipeline);
+    resolve_primitive(checker, desc.primitive, desc.tess_control.module.id != 0);
     for (uint32_t index = 0; index < PGFX_MAX_COLOR_TARGETS; ++index) {
         explained([&] { return fmt::format("colour target {}", index); },
-                  [&] { resolve_color_target(backend, desc.colors[index], desc.samples); });
+                  [&] { resolve_color_target(checker, desc.colors[index], desc.samples); });
         pipeline.targets.colors[index] = desc.colors[index].format;
     }
-    resolve_depth(backend, desc.depth, desc.samples);
+    resolve_depth(checker, desc.depth, desc.samples);
     pipeline.targets.depth = desc.depth.format;
     pipeline.targets.samples = desc.samples;
     pipeline.writes_depth = desc.depth.format != PGFX_FORMAT_NONE && desc.depth.read_only == 0;

@@ -10,12 +10,23 @@
 
 namespace pgfx::frontend {
 
+// Where a subresource's contents came from, which decides what a loss does to them.
+enum class Origin : uint8_t { none, uploaded, mipmaps, device, lost };
+
+// The origin after a write. An upload to a part doesn't bring back the rest.
+constexpr Origin after_write(Origin before, Origin write, bool whole) {
+    const bool stays = write == Origin::uploaded && !whole && (before == Origin::device || before == Origin::mipmaps);
+    return stays ? Origin::device : write;
+}
+
 // An object with contents. The fields here, and those that say which contents are defined, need the device's lock. The
 // latter describe the end of the last ended frame, so cancelling a frame or a pass has nothing to undo.
 struct Resource : Object {
     uint64_t held_by_frame = 0;
     uint64_t written_by_frame = 0;
-    uint64_t written_after_pass = 0; // The handle of the pass behind which a write to it was last put.
+    uint64_t written_after_pass = 0;            // The handle of the pass behind which a write to it was last put.
+    std::vector<Origin> origins;                // By subresource. A buffer is one.
+    std::vector<std::vector<std::byte>> copies; // Likewise, or empty. See recovery_copies.hpp.
 };
 
 struct Buffer : Resource {
@@ -25,6 +36,10 @@ struct Buffer : Resource {
     // `what` is "a vertex buffer" or the like.
     void require_usage(pgfx_buffer_usage usage, const char* what) const;
     void require_inside(uint64_t offset, uint64_t size) const;
+
+    void note_write(Origin origin, uint64_t begin, uint64_t end) {
+        origins[0] = after_write(origins[0], origin, begin == 0 && end == desc.size);
+    }
 
     pgfx_buffer_desc desc{};
 
@@ -54,16 +69,19 @@ struct Texture : Resource {
         return defined[subresource(aspect, level, layer)];
     }
     void set_defined(const pgfx_use& range, bool value);
+    void note_write(Origin origin, const pgfx_use& range, bool whole);
 
-    pgfx_texture_desc desc{};
-    std::vector<bool> defined;
-    size_t undefined_count = 0;
+    // Makes every subresource as new.
+    void start_undefined();
 
-private:
     size_t subresource(pgfx_aspect aspect, uint32_t level, uint32_t layer) const {
         const size_t plane = aspect == PGFX_ASPECT_STENCIL ? 1 : 0;
         return (plane * desc.levels + level) * desc.layers + layer;
     }
+
+    pgfx_texture_desc desc{};
+    std::vector<bool> defined;
+    size_t undefined_count = 0;
 };
 
 struct Sampler : Object {

@@ -20,7 +20,7 @@ void resolve_lod(pgfx_sampler_desc& desc) {
     desc.max_lod = std::min(desc.max_lod, no_max_lod);
 }
 
-void resolve_anisotropy(const Backend& backend, pgfx_sampler_desc& desc) {
+void resolve_anisotropy(const Checker& checker, pgfx_sampler_desc& desc) {
     resolve_default(desc.anisotropy, 1);
     if (desc.anisotropy == 1) {
         return;
@@ -29,15 +29,16 @@ void resolve_anisotropy(const Backend& backend, pgfx_sampler_desc& desc) {
         desc.mip_filter != PGFX_FILTER_LINEAR) {
         refuse(ErrorId::bad_sampler, "an anisotropy of {} needs all three filters linear", desc.anisotropy);
     }
-    backend.require(PGFX_FEATURE_ANISOTROPY, "an anisotropy above 1");
-    require_limit(desc.anisotropy, backend.limits().anisotropy, "the anisotropy", "anisotropy");
+    checker.require(PGFX_FEATURE_ANISOTROPY, "an anisotropy above 1");
+    checker.require_limit(desc.anisotropy, Limit::anisotropy, "the anisotropy");
 }
 
 } // namespace
 
 void build(Device& device, Sampler& sampler) {
     pgfx_sampler_desc& desc = sampler.desc;
-    device.backend->require_shaders("a sampler");
+    const Checker checker = checker_for(device, sampler);
+    checker.require_shaders("a sampler");
     resolve_enum(desc.min_filter, PGFX_FILTER_LINEAR, PGFX_FILTER_LINEAR, "min_filter");
     resolve_enum(desc.mag_filter, PGFX_FILTER_LINEAR, PGFX_FILTER_LINEAR, "mag_filter");
     resolve_enum(desc.mip_filter, PGFX_FILTER_LINEAR, PGFX_FILTER_LINEAR, "mip_filter");
@@ -47,10 +48,10 @@ void build(Device& device, Sampler& sampler) {
     resolve_enum(desc.border, PGFX_BORDER_TRANSPARENT, PGFX_BORDER_WHITE, "border");
     resolve_enum(desc.compare, PGFX_COMPARE_DEFAULT, PGFX_COMPARE_ALWAYS, "compare");
     resolve_lod(desc);
-    resolve_anisotropy(*device.backend, desc);
+    resolve_anisotropy(checker, desc);
 
     const DeviceLock lock(device.mutex);
-    create_in_backend(device, sampler, &pgfx_backend::create_sampler, desc);
+    create_in_backend(device, sampler);
 }
 
 } // namespace pgfx::frontend

@@ -16,9 +16,9 @@ void with_shader_errors(const Body& body) {
     }
 }
 
-void require_features(const Backend& backend, std::span<const shader::Requirement> requirements) {
+void require_features(const Checker& checker, std::span<const shader::Requirement> requirements) {
     for (const shader::Requirement& requirement : requirements) {
-        backend.require(requirement.features, printable(requirement.cause));
+        checker.require(requirement.features, printable(requirement.cause));
     }
 }
 
@@ -68,15 +68,15 @@ std::vector<pgfx_constant> read_constants(const pgfx_shader_stage& desc, const s
     return known;
 }
 
-Stage resolve_stage(Device& device, const pgfx_shader_stage& desc, pgfx_stages which) {
-    Ref<ShaderModule> module = device.objects.find<ShaderModule>(desc.module);
+Stage resolve_stage(Device& device, const Checker& checker, const pgfx_shader_stage& desc, pgfx_stages which) {
+    Ref<ShaderModule> module = device.find<ShaderModule>(desc.module);
     const size_t index = find_entry_point(*module, desc.entry_point, which);
     Stage stage;
     stage.constants = read_constants(desc, *module->code->entry_points()[index]);
     with_shader_errors([&] { stage.entry = module->code->specialize(index, stage.constants); });
-    require_features(*device.backend, stage.entry->requirements);
-    require_limit(stage.entry->info.push_constant_bytes, PGFX_MAX_PUSH_CONSTANT_BYTES, "the size of its push constants",
-                  "PGFX_MAX_PUSH_CONSTANT_BYTES");
+    require_features(checker, stage.entry->requirements);
+    require_at_most(stage.entry->info.push_constant_bytes, PGFX_MAX_PUSH_CONSTANT_BYTES,
+                    "the size of its push constants", "PGFX_MAX_PUSH_CONSTANT_BYTES");
     stage.module = Ref<Object>(std::move(module));
     return stage;
 }
@@ -85,15 +85,16 @@ Stage resolve_stage(Device& device, const pgfx_shader_stage& desc, pgfx_stages w
 
 void build(Device& device, ShaderModule& module) {
     pgfx_shader_module_desc& desc = module.desc;
-    device.backend->require_shaders("a shader module");
+    const Checker checker = checker_for(device, module);
+    checker.require_shaders("a shader module");
     if (desc.size != 0) {
         require_pointer(desc.code, "code");
     }
     with_shader_errors([&] { module.code.emplace(std::span(static_cast<const std::byte*>(desc.code), desc.size)); });
-    require_features(*device.backend, module.code->requirements());
+    require_features(checker, module.code->requirements());
     desc.code = module.code->words().data();
     desc.size = module.code->words().size_bytes();
-    create_in_backend(device, module, &pgfx_backend::create_shader_module, desc);
+    create_in_backend(device, module);
 }
 
 const shader::EntryPoint* add_stage(Device& device, Pipeline& pipeline, pgfx_shader_stage& desc, pgfx_stages stage) {
@@ -103,7 +104,7 @@ const shader::EntryPoint* add_stage(Device& device, Pipeline& pipeline, pgfx_sha
         return nullptr;
     }
     explained([&] { return fmt::format("the {} stage", stage_name(stage)); },
-              [&] { pipeline.stages.push_back(resolve_stage(device, desc, stage)); });
+              [&] { pipeline.stages.push_back(resolve_stage(device, checker_for(device, pipeline), desc, stage)); });
     const Stage& added = pipeline.stages.back();
     desc.entry_point = added.entry->info.name;
     desc.constants = added.constants.data();
@@ -124,14 +125,14 @@ pgfx_result pgfx_create_shader_module_sized(pgfx_device device, const pgfx_shade
 pgfx_result pgfx_get_entry_point_count(pgfx_device handle, pgfx_shader_module module, uint32_t* count) {
     return device_call("get_entry_point_count", handle, [&](Device& device) {
         require_pointer(count, "count");
-        *count = static_cast<uint32_t>(device.objects.find<ShaderModule>(module)->code->entry_points().size());
+        *count = static_cast<uint32_t>(device.find<ShaderModule>(module)->code->entry_points().size());
     });
 }
 
 pgfx_result pgfx_get_entry_point_sized(pgfx_device handle, pgfx_shader_module module, uint32_t index,
                                        pgfx_entry_point_info* info, size_t info_size) {
     return device_call("get_entry_point", handle, [&](Device& device) {
-        const Ref<ShaderModule> found = device.objects.find<ShaderModule>(module);
+        const Ref<ShaderModule> found = device.find<ShaderModule>(module);
         const auto entries = found->code->entry_points();
         if (index >= entries.size()) {
             refuse(ErrorId::unknown_entry_point, "{} has {} entry points, so none of index {}", found->name(),

@@ -2,12 +2,14 @@
 #include "frame/writes.hpp"
 #include "objects/creation.hpp"
 
+#include <polygfx/switching.h>
+
 #include <bit>
 
 namespace pgfx::frontend {
 namespace {
 
-constexpr pgfx_texture_usage known_usage = 2 * PGFX_TEXTURE_SRGB_VIEWS - 1;
+constexpr pgfx_texture_usage known_usage = (2 * PGFX_TEXTURE_SRGB_VIEWS - 1) | PGFX_TEXTURE_NO_RECOVERY_COPY;
 
 uint32_t full_level_count(const pgfx_texture_desc& desc) {
     return std::bit_width(std::max({desc.width, desc.height, desc.depth}));
@@ -55,21 +57,21 @@ const char* shape_fault(const pgfx_texture_desc& desc) {
     return desc.levels > full_level_count(desc) ? "the levels go on past 1 x 1" : nullptr;
 }
 
-void check_shape(const Backend& backend, const pgfx_texture_desc& desc) {
+void check_shape(const Checker& checker, const pgfx_texture_desc& desc) {
     if (const char* fault = shape_fault(desc)) {
         refuse(ErrorId::bad_texture_shape, "a {} texture can't be {} x {} x {} with {} layers and {} levels: {}",
                dimension_name(desc.dimension), desc.width, desc.height, desc.depth, desc.layers, desc.levels, fault);
     }
-    const pgfx_limits& limits = backend.limits();
+
     const uint32_t side = std::max({desc.width, desc.height, desc.depth});
     if (desc.dimension == PGFX_DIMENSION_3D) {
-        require_limit(side, limits.texture_size_3d, "the longest side", "texture_size_3d");
+        checker.require_limit(side, Limit::texture_size_3d, "the longest side");
     } else {
-        require_limit(side, limits.texture_size, "the longest side", "texture_size");
+        checker.require_limit(side, Limit::texture_size, "the longest side");
     }
-    require_limit(desc.layers, limits.texture_layers, "the number of layers", "texture_layers");
+    checker.require_limit(desc.layers, Limit::texture_layers, "the number of layers");
     if (desc.dimension == PGFX_DIMENSION_CUBE_ARRAY) {
-        backend.require(PGFX_FEATURE_CUBE_ARRAYS, "a cube array");
+        checker.require(PGFX_FEATURE_CUBE_ARRAYS, "a cube array");
     }
 }
 
@@ -97,41 +99,43 @@ const char* usage_fault(const pgfx_texture_desc& desc) {
     return nullptr;
 }
 
-void check_usage(const Backend& backend, const pgfx_texture_desc& desc) {
+void check_usage(const Checker& checker, const pgfx_texture_desc& desc) {
     if (const char* fault = usage_fault(desc)) {
         refuse(ErrorId::bad_texture_usage, "a {} texture of {} with {} samples can't have the usage {:#x}: {}",
                dimension_name(desc.dimension), format_name(desc.format), desc.samples, desc.usage, fault);
     }
     if (is_compressed(desc.format)) {
-        backend.require(PGFX_FEATURE_BC_TEXTURES, "a compressed format");
+        checker.require(PGFX_FEATURE_BC_TEXTURES, "a compressed format");
     }
     pgfx_format_abilities abilities = PGFX_CAN_COPY | (desc.samples > 1 ? PGFX_CAN_MULTISAMPLE : 0);
     // Sampled is the default, so a device that runs no shaders must accept it.
     if ((desc.usage & PGFX_TEXTURE_SAMPLED) != 0 &&
-        (backend.has(PGFX_FEATURE_DRAW) || backend.has(PGFX_FEATURE_COMPUTE))) {
+        (checker.has(PGFX_FEATURE_DRAW) || checker.has(PGFX_FEATURE_COMPUTE))) {
         abilities |= PGFX_CAN_SAMPLE;
     }
     if ((desc.usage & PGFX_TEXTURE_STORAGE) != 0) {
-        backend.require(PGFX_FEATURE_STORAGE_TEXTURES, "a storage texture");
+        checker.require(PGFX_FEATURE_STORAGE_TEXTURES, "a storage texture");
         abilities |= PGFX_CAN_STORE;
     }
     if ((desc.usage & PGFX_TEXTURE_ATTACHMENT) != 0) {
-        backend.require(PGFX_FEATURE_DRAW, "an attachment");
+        checker.require(PGFX_FEATURE_DRAW, "an attachment");
         abilities |= PGFX_CAN_ATTACH;
     }
     if ((desc.usage & PGFX_TEXTURE_MIPMAPS) != 0) {
-        backend.require(PGFX_FEATURE_DRAW, "generating mipmaps");
+        checker.require(PGFX_FEATURE_DRAW, "generating mipmaps");
         abilities |= PGFX_CAN_SAMPLE | PGFX_CAN_FILTER | PGFX_CAN_ATTACH;
     }
-    backend.require_ability(desc.format, abilities);
+    checker.require_ability(desc.format, abilities);
 }
 
-// Where the frontend draws the mipmaps, the texture needs the usages for that.
-pgfx_texture_desc desc_for_backend(const Backend& backend, pgfx_texture_desc desc) {
-    if ((desc.usage & PGFX_TEXTURE_MIPMAPS) != 0 && backend.table().generate_mipmaps == nullptr) {
-        desc.usage |= PGFX_TEXTURE_SAMPLED | PGFX_TEXTURE_ATTACHMENT;
+uint64_t packed_bytes(const Texture& texture) {
+    const pgfx_format_info& format = describe(texture.desc.format);
+    const auto blocks = [&](uint32_t texels) { return uint64_t{(texels + format.block_side - 1) / format.block_side}; };
+    uint64_t count = 0;
+    for (uint32_t level = 0; level < texture.desc.levels; ++level) {
+        count += blocks(texture.width(level)) * blocks(texture.height(level)) * texture.depth(level);
     }
-    return desc;
+    return count * format.block_bytes * texture.desc.layers * texture.desc.samples;
 }
 
 } // namespace
@@ -186,21 +190,38 @@ void Texture::set_defined(const pgfx_use& range, bool value) {
     }
 }
 
+void Texture::note_write(Origin origin, const pgfx_use& range, bool whole) {
+    for (uint32_t level = range.first_level; level < range.first_level + range.level_count; ++level) {
+        for (uint32_t layer = range.first_layer; layer < range.first_layer + range.layer_count; ++layer) {
+            Origin& known = origins[subresource(range.aspect, level, layer)];
+            known = after_write(known, origin, whole);
+        }
+    }
+}
+
+void Texture::start_undefined() {
+    undefined_count = size_t{desc.levels} * desc.layers * (has_stencil(desc.format) ? 2 : 1);
+    defined.assign(undefined_count, false);
+    origins.assign(undefined_count, Origin::none);
+}
+
 void build(Device& device, Texture& texture) {
     pgfx_texture_desc& desc = texture.desc;
+    const Checker checker = checker_for(device, texture);
     const void* data = std::exchange(desc.data, nullptr);
     resolve_defaults(desc);
-    check_shape(*device.backend, desc);
-    check_usage(*device.backend, desc);
-    texture.undefined_count = size_t{desc.levels} * desc.layers * (has_stencil(desc.format) ? 2 : 1);
-    texture.defined.resize(texture.undefined_count);
+    check_shape(checker, desc);
+    check_usage(checker, desc);
+    texture.start_undefined();
+    texture.bytes = packed_bytes(texture);
+    texture.storage = has_depth(desc.format) ? Storage::depth : Storage::color;
     const Transfer transfer = data != nullptr ? resolve_transfer(texture, {}, {}) : Transfer{};
 
     const DeviceLock lock(device.mutex);
     if (data != nullptr) {
         reserve_initial_write(device, transfer.bytes());
     }
-    create_in_backend(device, texture, &pgfx_backend::create_texture, desc_for_backend(*device.backend, desc));
+    create_in_backend(device, texture);
     if (data != nullptr) {
         write_texture(device, texture, transfer, data, Placement::in_order);
     }
@@ -218,6 +239,6 @@ pgfx_result pgfx_create_texture_sized(pgfx_device device, const pgfx_texture_des
 pgfx_result pgfx_get_texture_desc_sized(pgfx_device handle, pgfx_texture texture, pgfx_texture_desc* desc,
                                         size_t desc_size) {
     return device_call("get_texture_desc", handle, [&](Device& device) {
-        write_output(desc, desc_size, device.objects.find<Texture>(texture)->desc, "desc");
+        write_output(desc, desc_size, device.find<Texture>(texture)->desc, "desc");
     });
 }

@@ -11,6 +11,7 @@ struct Effect {
     bool discards = false;   // Afterwards the contents are undefined.
     uint64_t begin = 0;      // The bytes, in a buffer.
     uint64_t end = 0;
+    Origin origin = Origin::device; // Of what it writes.
 };
 
 struct Use {
@@ -51,6 +52,11 @@ inline Use texture_use(Texture& texture, pgfx_access access, const Subresources&
              .first_layer = range.first_layer,
              .layer_count = range.layer_count},
             {.resource = &texture, .overwrites = overwrites}};
+}
+
+inline Use written_from(Origin origin, Use use) {
+    use.effect.origin = origin;
+    return use;
 }
 
 inline Use query_use(QuerySet& set, pgfx_access access, uint32_t first, uint32_t count) {

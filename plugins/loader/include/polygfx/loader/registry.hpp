@@ -47,6 +47,10 @@ struct Listing {
 // is set-uid, then the folder of the library that this code is linked into. Empty entries are skipped.
 std::vector<std::string> search_folders(std::span<const char* const> program_folders = {});
 
+// Checks that the file is a whole shared object for this machine, since the dynamic linker maps a truncated one and
+// then dies of SIGBUS. Throws Error.
+void check_elf(const std::string& path);
+
 // The name of a function that one of these features needs and the table lacks, or null. Check each adapter with it.
 const char* missing_function(const pgfx_backend& table, pgfx_features features);
 

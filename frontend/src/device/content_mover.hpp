@@ -1,0 +1,49 @@
+// The contents of resources when a device changes backend: read from the old one or, if that is lost, taken from the
+// recovery copies. All of this needs the device's lock.
+#pragma once
+
+#include "objects/region.hpp"
+
+namespace pgfx::frontend {
+
+class Backend;
+class Device;
+
+// Writes contents to the next backend. It changes nothing that the old one's carrying on would show.
+class ContentMover {
+public:
+    // With `keeps_copies`, what is read is kept as the recovery copy.
+    ContentMover(Device& device, Backend& next, bool keeps_copies);
+
+    void move(Buffer& buffer);
+    void move(Texture& texture);
+
+    // It has ended this many frames on the next backend, and seen them finish.
+    uint64_t frames_used() const { return frames_used_; }
+
+private:
+    void write(const Buffer& buffer, uint64_t offset, const std::byte* data, uint64_t size);
+    void move_band(Texture& texture, const Transfer& band);
+
+    Device& device_;
+    Backend& old_;
+    Backend& next_;
+    const bool keeps_copies_;
+    std::vector<std::byte> piece_;
+    uint64_t frames_used_ = 0;
+};
+
+// Whether the move loses something that the resource held.
+bool loses_contents(const Device& device, const Buffer& buffer, bool after_loss);
+bool loses_contents(const Device& device, const Texture& texture, bool after_loss);
+bool loses_contents(const Device& device, const QuerySet& set, bool after_loss);
+
+// Once the move is certain: notes what the next backend holds.
+void settle_contents(Device& device, Buffer& buffer, bool after_loss) noexcept;
+void settle_contents(Device& device, Texture& texture, bool after_loss) noexcept;
+void settle_contents(Device& device, QuerySet& set, bool after_loss) noexcept;
+
+// Whether its generated levels were lost, and can be generated again.
+bool awaits_mipmaps(const Texture& texture);
+
+} // namespace pgfx::frontend

@@ -1,0 +1,288 @@
+#include "device/migration.hpp"
+
+#include "core/text.hpp"
+#include "device/content_mover.hpp"
+#include "frame/mipmap_drawer.hpp"
+#include "frame/recovery_copies.hpp"
+#include "frame/writes.hpp"
+#include "objects/creation.hpp"
+#include "objects/surface.hpp"
+
+#include <polygfx/switching.h>
+
+#include <ranges>
+
+namespace pgfx::frontend {
+namespace {
+
+constexpr size_t most_kept_changes = 64;
+
+template <class T, class Visit>
+void for_each(const std::vector<Ref<Object>>& objects, const Visit& visit) {
+    for (const Ref<Object>& object : objects) {
+        if (kind_of(object->id) == T::kind && !object->internal) {
+            explained([&] { return object->name(); }, [&] { visit(static_cast<T&>(*object)); });
+        }
+    }
+}
+
+template <class Visit>
+void for_each_resource(const std::vector<Ref<Object>>& objects, const Visit& visit) {
+    for_each<Buffer>(objects, visit);
+    for_each<Texture>(objects, visit);
+    for_each<QuerySet>(objects, visit);
+}
+
+// Runs a change of backend with the device to itself. `change` takes a Migration, and returns whether it moved.
+template <class Change>
+bool migrate(DeviceVisit& visit, const Change& change) {
+    Device& device = visit.device();
+    const DeviceVisit::Exclusive alone(visit);
+    DeviceLock lock(device.mutex);
+    if (const Frame* frame = device.frames.open_frame()) {
+        refuse(ErrorId::frame_open, "frame {} is still open", frame->number());
+    }
+    Migration migration(device);
+    const bool moved = change(migration);
+    lock.unlock();
+    if (moved) {
+        migration.regenerate_mipmaps();
+    }
+    return moved;
+}
+
+BackendPolicy::Adopt adopter(Migration& migration) {
+    return [&](std::unique_ptr<Backend> next, bool has_next) { migration.move_to(std::move(next), has_next); };
+}
+
+bool move_to_next_entry(Device& device, Migration& migration) {
+    BackendPolicy& policy = *device.policy;
+    if (!device.backend->lost() || !policy.has_next()) {
+        return false; // Another thread came first.
+    }
+    policy.pass_over(device.backend->name(), {ErrorId::device_lost, device.backend->loss_cause(), {}});
+    while (policy.has_next()) {
+        try {
+            policy.open_next(adopter(migration));
+            device.degraded = true;
+            return true;
+        } catch (const Refusal& refusal) {
+            device.log->emit(PGFX_LOG_ERROR, "recovery_failed", {{"message", refusal.message.c_str()}});
+        }
+    }
+    return false;
+}
+
+void switch_backend(DeviceVisit& visit, const char* text) {
+    Device& device = visit.device();
+    if (visit.owner != 0) {
+        refuse(ErrorId::not_owner, "only the device as it was opened can switch, and this is one of its owners");
+    }
+    if (visit.is_nested()) {
+        refuse(ErrorId::in_callback, "a device can't be switched from one of its own callbacks");
+    }
+    migrate(visit, [&](Migration& migration) {
+        auto policy = std::make_unique<BackendPolicy>(device.settings, *device.log,
+                                                      text != nullptr ? text : device.policy->text());
+        policy->open_next(adopter(migration));
+        device.policy = std::move(policy);
+        device.degraded = false;
+        return true;
+    });
+}
+
+} // namespace
+
+Migration::Migration(Device& device) : device_(device) {
+    device.frames.drain();
+    device.mipmap_drawer->clear();
+    device.collect_locked();
+    objects_ = device.objects.snapshot();
+    rebuilt_.reserve(objects_.size());
+}
+
+void Migration::check_needs(const Backend& next) const {
+    for (const Ref<Object>& object : objects_) {
+        explained([&] { return object->name(); }, [&] { Checker(next).require_all(object->needs); });
+    }
+}
+
+void Migration::rebuild(Backend& next) {
+    for (const Ref<Object>& object : objects_) {
+        const bool window_image = kind_of(object->id) == Kind::texture && object->internal;
+        explained([&] { return object->name(); },
+                  [&] {
+                      if (!window_image && create_on(next, *object)) {
+                          rebuilt_.push_back(object.get());
+                      }
+                  });
+    }
+}
+
+// A window takes one swapchain at a time. One that can't be remade on the old backend is tried again at its next use.
+void Migration::move_surfaces(Backend& next) {
+    Backend& old = *device_.backend;
+    for_each<Surface>(objects_, [&](Surface& surface) { surface.close_window(old); });
+    try {
+        for_each<Surface>(objects_, [&](Surface& surface) { surface.open_window(device_, next); });
+    } catch (...) {
+        for_each<Surface>(objects_, [&](Surface& surface) { surface.close_window(next); });
+        for_each<Surface>(
+            objects_, [&](Surface& surface) { guarded("switch_backend", [&] { surface.open_window(device_, old); }); });
+        throw;
+    }
+}
+
+void Migration::roll_back(const Backend& next) noexcept {
+    for (const Object* object : std::views::reverse(rebuilt_)) {
+        next.destroy(object->id);
+    }
+    rebuilt_.clear();
+    if (!device_.keeps_copies) {
+        for_each_resource(objects_, [&](Resource& resource) { drop_copies(device_, resource); });
+    }
+}
+
+BackendChange Migration::describe_change(const Backend& next) const {
+    const Backend& old = *device_.backend;
+    BackendChange change{old.name(), next.name(), old.lost() ? old.loss_cause() : "", old.lost(), {}};
+    for_each_resource(objects_, [&](const auto& resource) {
+        if (loses_contents(device_, resource, old.lost())) {
+            change.lost.emplace_back(resource.id, resource.name());
+        }
+    });
+    return change;
+}
+
+void Migration::commit(std::unique_ptr<Backend> next, bool keeps_copies, uint64_t frames_used) noexcept {
+    const Backend& old = *device_.backend;
+    for (const Ref<Object>& object : std::views::reverse(objects_)) {
+        if (std::exchange(object->in_backend, false)) {
+            old.destroy(object->id);
+        }
+    }
+    for (Object* object : rebuilt_) {
+        object->in_backend = true;
+    }
+    for_each_resource(objects_, [&](auto& resource) {
+        settle_contents(device_, resource, old.lost());
+        if (!keeps_copies) {
+            drop_copies(device_, resource);
+        }
+    });
+    device_.keeps_copies = keeps_copies;
+    device_.frames.restart(frames_used);
+    device_.backend = std::move(next);
+}
+
+void Migration::move_to(std::unique_ptr<Backend> next, bool has_next) {
+    const bool keeps_copies = has_next && !device_.no_recovery_copies;
+    const bool old_was_lost = device_.backend->lost();
+    ContentMover mover(device_, *next, keeps_copies);
+    BackendChange change;
+    std::string lost_names;
+    try {
+        check_needs(*next);
+        rebuild(*next);
+        for_each<Buffer>(objects_, [&](Buffer& buffer) { mover.move(buffer); });
+        for_each<Texture>(objects_, [&](Texture& texture) { mover.move(texture); });
+        change = describe_change(*next);
+        for (const auto& lost : change.lost) {
+            add_to_list(lost_names, lost.second);
+        }
+        reserve_more(device_.changes, 1);
+        move_surfaces(*next);
+    } catch (Refusal& refusal) {
+        roll_back(*next);
+        if (refusal.id == ErrorId::device_lost && device_.backend->lost() == old_was_lost) {
+            refusal.id = ErrorId::backend_failed; // It is the new backend that is lost, and not the device.
+        }
+        throw;
+    } catch (...) {
+        roll_back(*next);
+        throw;
+    }
+    commit(std::move(next), keeps_copies, mover.frames_used());
+
+    device_.log->emit(change.after_loss || !change.lost.empty() ? PGFX_LOG_WARNING : PGFX_LOG_INFO, "backend_changed",
+                      {{"from", change.from.c_str()},
+                       {"to", change.to.c_str()},
+                       {"cause", change.cause.c_str()},
+                       {"lost", lost_names.c_str()}});
+    if (device_.changes.size() == most_kept_changes) {
+        device_.changes.erase(device_.changes.begin());
+    }
+    device_.changes.push_back(std::move(change));
+}
+
+// If this loses the new backend too, the levels stay marked, and the next recovery makes them.
+void Migration::regenerate_mipmaps() {
+    for_each<Texture>(objects_, [&](Texture& texture) {
+        if (awaits_mipmaps(texture) &&
+            guarded("generate_mipmaps", [&] { generate_mipmaps(device_, texture); }) != PGFX_OK &&
+            !device_.backend->lost()) {
+            const DeviceLock lock(device_.mutex);
+            std::ranges::replace(texture.origins, Origin::mipmaps, Origin::lost);
+        }
+    });
+}
+
+bool recover(DeviceVisit& visit) {
+    Device& device = visit.device();
+    if (visit.is_nested() || !device.policy->has_next()) {
+        return false;
+    }
+    if (const DeviceLock lock(device.mutex); device.frames.open_frame() != nullptr) {
+        return false;
+    }
+    try {
+        const bool moved = migrate(visit, [&](Migration& migration) { return move_to_next_entry(device, migration); });
+        return !device.backend->lost() || (moved && recover(visit));
+    } catch (const Refusal&) {
+        return !device.backend->lost(); // Another thread has recovered, and begun a frame.
+    }
+}
+
+} // namespace pgfx::frontend
+
+using namespace pgfx::frontend;
+
+pgfx_result pgfx_switch_backend(pgfx_device device, const char* backend) {
+    return guarded("switch_backend", [&] {
+        DeviceCall call(device.id, Kind::device);
+        switch_backend(call, backend);
+    });
+}
+
+pgfx_result pgfx_take_backend_changes(pgfx_device handle, pgfx_backend_change_callback callback, void* user) {
+    return device_call("take_backend_changes", handle, [&](Device& device) {
+        require_pointer(callback, "callback");
+        DeviceLock lock(device.mutex);
+        const std::vector<BackendChange> changes = std::exchange(device.changes, {});
+        lock.unlock();
+        for (const BackendChange& change : changes) {
+            std::vector<pgfx_lost_contents> lost;
+            lost.reserve(change.lost.size());
+            for (const auto& [id, name] : change.lost) {
+                lost.push_back({id, name.c_str()});
+            }
+            const pgfx_backend_change view{change.from.c_str(),
+                                           change.to.c_str(),
+                                           change.cause.c_str(),
+                                           lost.data(),
+                                           static_cast<uint32_t>(lost.size()),
+                                           change.after_loss};
+            callback(user, &view);
+        }
+    });
+}
+
+pgfx_result pgfx_list_passed_over(pgfx_device handle, pgfx_passed_over_callback callback, void* user) {
+    return device_call("list_passed_over", handle, [&](Device& device) {
+        require_pointer(callback, "callback");
+        for (const auto& [backend, reason, message] : device.policy->passed_over()) {
+            const pgfx_passed_over view{backend.c_str(), reason.c_str(), message.c_str()};
+            callback(user, &view);
+        }
+    });
+}
