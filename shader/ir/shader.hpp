@@ -129,6 +129,14 @@ struct Shader {
     std::deque<Block> blocks;
 };
 
+/// What stands for an absent stage.
+inline Shader empty_shader(Stage stage) {
+    Shader shader;
+    shader.summary.stage = stage;
+    shader.blocks.emplace_back();
+    return shader;
+}
+
 /// Calls `visit` on each node of `block` and of the constructs in it, in program order.
 template <typename Visit>
 void for_each_node(const Block& block, Visit&& visit) {

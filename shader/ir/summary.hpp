@@ -74,6 +74,16 @@ struct TessModes {
     uint32_t output_vertices = 0;
 };
 
+/// Where both stages declare a mode they agree, and an unspecified one is zero.
+inline TessModes merge(const TessModes& a, const TessModes& b) {
+    return {std::max(a.domain, b.domain), std::max(a.spacing, b.spacing), std::max(a.winding, b.winding),
+            a.point_mode || b.point_mode, std::max(a.output_vertices, b.output_vertices)};
+}
+
+inline bool any_connects(const std::vector<Port>& ports, const Port& port) {
+    return std::ranges::any_of(ports, [&](const Port& other) { return other.connects_to(port); });
+}
+
 /// A fragment shader's promise about the depth that it writes.
 enum class DepthPromise : uint8_t { none, greater, less, unchanged };
 

@@ -13,17 +13,6 @@ namespace {
 
 using ir::BuiltIn;
 
-bool any_connects(const std::vector<ir::Port>& ports, const ir::Port& port) {
-    return std::ranges::any_of(ports, [&](const ir::Port& other) { return other.connects_to(port); });
-}
-
-ir::TessModes merge_modes(const ir::TessModes& control, const ir::TessModes& evaluation) {
-    // Where both stages declare a mode they agree, and an unspecified one is zero.
-    return {std::max(control.domain, evaluation.domain), std::max(control.spacing, evaluation.spacing),
-            std::max(control.winding, evaluation.winding), control.point_mode || evaluation.point_mode,
-            std::max(control.output_vertices, evaluation.output_vertices)};
-}
-
 /// Links a pipeline's stages from the last to the first, so that each drops what the next doesn't read.
 class PipelineCompiler {
 public:
@@ -60,8 +49,7 @@ private:
         bool points = topology == PGFX_TOPOLOGY_POINTS;
         bool lines = topology == PGFX_TOPOLOGY_LINES || topology == PGFX_TOPOLOGY_LINE_STRIP;
         if (topology == PGFX_TOPOLOGY_PATCHES) {
-            const ir::TessModes modes =
-                merge_modes(control_.summary().tessellation, evaluation_.summary().tessellation);
+            const ir::TessModes modes = ir::merge(control_.summary().tessellation, evaluation_.summary().tessellation);
             geometry_.tessellation = {.modes = modes};
             points = modes.point_mode;
             lines = modes.domain == ir::TessDomain::isolines;

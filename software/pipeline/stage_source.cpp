@@ -35,8 +35,7 @@ StageSource::StageSource(const CompileContext& context, const pgfx_shader_stage&
     : key(stage_names.at(static_cast<size_t>(stage))) {
     const std::vector<uint32_t>* words = context.modules.find(desc.module);
     if (words == nullptr) {
-        shader.summary.stage = stage;
-        shader.blocks.emplace_back();
+        shader = ir::empty_shader(stage);
         return;
     }
     std::vector<ir::Specialization> constants;

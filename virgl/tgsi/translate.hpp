@@ -49,6 +49,8 @@ struct Constant {
     };
     Kind kind = Kind::zero;
     uint32_t index = 0;
+
+    bool operator==(const Constant&) const = default;
 };
 
 /// One stage, and what the encoder must bind for it. Only what the code uses is listed.
