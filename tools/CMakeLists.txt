@@ -4,7 +4,8 @@ find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(TurboJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
+find_package(meshoptimizer REQUIRED)
+pkg_check_modules(Codecs REQUIRED IMPORTED_TARGET draco libturbojpeg libwebp)
 
 # All of the command but its subcommands, as a library that the tests can reach.
 add_library(polygfx-tools STATIC
@@ -16,6 +17,8 @@ add_library(polygfx-tools STATIC
     bench/report.cpp
     bench/solids.cpp
     gltf/accessors.cpp
+    gltf/animations.cpp
+    gltf/compression.cpp
     gltf/document.cpp
     gltf/materials.cpp
     gltf/meshes.cpp
@@ -26,6 +29,12 @@ add_library(polygfx-tools STATIC
     image/image.cpp
     image/jpeg.cpp
     image/png.cpp
+    image/webp.cpp
+    offline/batch.cpp
+    offline/list.cpp
+    offline/outputs.cpp
+    offline/studio.cpp
+    offline/worker.cpp
     renderer/geometry.cpp
     renderer/materials.cpp
     renderer/pipelines.cpp
@@ -33,6 +42,7 @@ add_library(polygfx-tools STATIC
     renderer/target.cpp
     scene/bounds.cpp
     scene/camera.cpp
+    scene/pose.cpp
     scene/showcase.cpp
     support/command_line.cpp
     support/devices.cpp
@@ -44,7 +54,8 @@ add_library(polygfx-tools STATIC
 target_include_directories(polygfx-tools PUBLIC .)
 target_link_libraries(polygfx-tools
     PUBLIC polygfx::polygfx fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE CLI11::CLI11 PNG::PNG PkgConfig::TurboJPEG ${CMAKE_DL_LIBS})
+    PUBLIC PNG::PNG PkgConfig::Codecs meshoptimizer::meshoptimizer
+    PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
 # Scene data must be the same bytes on every machine, so no multiply and add may be fused.
 target_compile_options(polygfx-tools PRIVATE -ffp-contract=off)
 # Optimising CLI11 takes longer than any other file here, and saves microseconds.
@@ -61,6 +72,7 @@ polygfx_embed_shaders(polygfx-tools
     bench/shaders/solid.vert
     renderer/shaders/backdrop.frag
     renderer/shaders/backdrop.vert
+    renderer/shaders/data.frag
     renderer/shaders/surface.frag
     renderer/shaders/surface.vert)
 
@@ -72,6 +84,7 @@ add_executable(polygfx-cli
     commands/conformance.cpp
     commands/render.cpp
     commands/shader.cpp
+    commands/view.cpp
     shader/compiler.cpp
     shader/interface.cpp
     shader/scaffold.cpp)
@@ -86,3 +99,5 @@ set_source_files_properties(shader/compiler.cpp PROPERTIES
 if(TARGET polygfx-glsl)
     add_dependencies(polygfx-cli polygfx-glsl)
 endif()
+
+add_subdirectory(imgui)

@@ -6,23 +6,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdio>
-#include <cstring>
 
 namespace pgfx::tools {
 namespace {
 
-enum Status { status_done = 0, status_failed = 1, status_wrong_usage = 2 };
-
-struct Command {
-    std::string_view name;
-    const char* summary;
-    void (*run)(CommandLine&);
-};
-
-constexpr std::array<Command, 6> commands = {{
+constexpr std::array<Command, 7> commands = {{
     {"render", "Render a glTF model, or the built-in scene, to a PNG file", render_command},
+    {"view", "Show a glTF model, or the built-in scene, in a window", view_command},
     {"backends", "List the backends found, with their adapters and features", backends_command},
     {"shader", "Validate a SPIR-V or GLSL shader, print its interface and compile it", shader_command},
     {"compare", "Measure and show the differences between two pictures", compare_command},
@@ -37,28 +28,6 @@ void print_overview(std::FILE* stream) {
     }
     fmt::print(stream,
                "\n`polygfx COMMAND --help` lists a command's options; `polygfx --version` gives the version.\n");
-}
-
-Status run_command(const Command& command, std::vector<std::string> arguments) {
-    try {
-        CommandLine line(std::string(command.name), command.summary, std::move(arguments));
-        command.run(line);
-        if (std::fflush(stdout) != 0) {
-            fail("standard output can't be written ({})", std::strerror(errno));
-        }
-        return status_done;
-    } catch (const HelpShown&) {
-        return status_done;
-    } catch (const UsageError& error) {
-        complain(fmt::format("{}; see `polygfx {} --help`", error.what(), command.name));
-        return status_wrong_usage;
-    } catch (const std::bad_alloc&) {
-        complain("out of memory");
-    } catch (const std::exception& error) {
-        show_progress("");
-        complain(error.what());
-    }
-    return status_failed;
 }
 
 Status run(const std::vector<std::string>& words) {

@@ -1,10 +1,7 @@
-find_package(PNG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(TurboJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
-
 polygfx_add_test(tools
     SOURCES
         bad_input_test.cpp
+        batch_test.cpp
         bench_test.cpp
         commands_test.cpp
         gltf_test.cpp
@@ -12,7 +9,7 @@ polygfx_add_test(tools
         image_test.cpp
         model.cpp
         render_test.cpp
-    LIBRARIES polygfx-tools PNG::PNG PkgConfig::TurboJPEG)
+    LIBRARIES polygfx-tools)
 target_compile_definitions(test-tools PRIVATE
     "POLYGFX_COMMAND=\"$<TARGET_FILE:polygfx-cli>\""
     "POLYGFX_MOCK_PLUGIN=\"$<TARGET_FILE:polygfx-backend-mock>\""

@@ -3,6 +3,12 @@
 #include "model.hpp"
 
 #include "gltf/reader.hpp"
+#include "scene/pose.hpp"
+
+#include <draco/compression/encode.h>
+#include <draco/mesh/triangle_soup_mesh_builder.h>
+#include <fmt/core.h>
+#include <meshoptimizer.h>
 
 #include <filesystem>
 
@@ -15,7 +21,8 @@ using Indices = std::vector<uint32_t>;
 const Floats square = {-1, 1, 0, 1, 1, 0, -1, -1, 0, 1, -1, 0};
 
 Primitive primitive_of(const Model& model) {
-    return read_gltf(model.save()).primitives.at(0);
+    const Scene scene = read_gltf(model.save());
+    return scene.primitives.at(scene.instances.at(0).primitive);
 }
 
 void check_values(const VertexStream& actual, const Floats& expected) {
@@ -30,6 +37,26 @@ void check_is_square(const std::string& path, const GltfOptions& options = {}) {
 void check_moves(const Instance& instance, const glm::dvec3& from, const glm::dvec3& to) {
     for (int axis = 0; axis < 3; ++axis) {
         BOOST_CHECK_SMALL((instance.transform * glm::dvec4(from, 1))[axis] - to[axis], 1e-9);
+    }
+}
+
+// The model with one channel on a node, whose keyframes are at 1 and 3 seconds.
+Scene animate(Model& model, const std::string& target, const std::string& interpolation, const Floats& values,
+              uint32_t width) {
+    model.edit({{"/animations/0/channels/0", R"({"sampler": 0, "target": {)" + target + "}}"},
+                {"/animations/0/samplers/0/interpolation", '"' + interpolation + '"'},
+                {"/animations/0/samplers/0/input", model.add_floats({1, 3}, 1)},
+                {"/animations/0/samplers/0/output", model.add_floats(values, width)}});
+    return read_gltf(model.save(), {.animations = true});
+}
+
+// Where one of the first instance's vertices is at that time.
+void check_vertex(Scene scene, double seconds, size_t vertex, const glm::dvec3& expected) {
+    apply_pose(scene, &scene.animations.at(0), seconds);
+    const Instance& instance = scene.instances.at(0);
+    const glm::dvec4 actual = instance.transform * glm::dvec4(scene.primitives[instance.primitive].position(vertex), 1);
+    for (int axis = 0; axis < 3; ++axis) {
+        BOOST_CHECK_SMALL(actual[axis] - expected[axis], 1e-5);
     }
 }
 
@@ -210,6 +237,101 @@ BOOST_AUTO_TEST_CASE(morphs_by_the_weights_of_the_node_or_else_the_mesh) {
                  {-1.5, 1.5, 0, 1.5, 1.5, 0, -1.5, -1.5, 0, 1.5, -1.5, 0});
     model.edit({{first_node + "/weights", "[2]"}});
     check_values(primitive_of(model).attributes[attribute_position], {-3, 3, 0, 3, 3, 0, -3, -3, 0, 3, -3, 0});
+}
+
+// Vertex 1 rests at (1, 1, 0).
+BOOST_AUTO_TEST_CASE(interpolates_keyframes_in_each_way) {
+    Model model;
+    const std::string translation = R"("node": 0, "path": "translation")";
+    const Scene linear = animate(model, translation, "LINEAR", {0, 0, 2, 0, 0, 10}, 3);
+    check_vertex(linear, 0, 1, {1, 1, 2});
+    check_vertex(linear, 1.5, 1, {1, 1, 4});
+    check_vertex(linear, 9, 1, {1, 1, 10});
+    check_vertex(animate(model, translation, "STEP", {0, 0, 2, 0, 0, 10}, 3), 2.9, 1, {1, 1, 2});
+    // z = (t - 1) cubed: from 0 with a slope of 0, to 8 with a slope of 12.
+    const Floats cubic = {9, 9, 9, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 0, 8, 9, 9, 9};
+    check_vertex(animate(model, translation, "CUBICSPLINE", cubic, 3), 2.5, 1, {1, 1, 3.375});
+    // Three quarters of the shorter way to 120 degrees about z, which is given by its negative.
+    const Floats turn = {0, 0, 0, 1, 0, 0, -0.8660254F, -0.5F};
+    check_vertex(animate(model, R"("node": 0, "path": "rotation")", "LINEAR", turn, 4), 2.5, 1, {-1, 1, 0});
+    check_vertex(animate(model, R"("node": 0, "path": "scale")", "LINEAR", {1, 1, 1, 3, 5, 1}, 3), 2, 1, {2, 3, 0});
+
+    model.edit({{first_primitive + "/targets", R"([{"POSITION": 0}, {"POSITION": 0}])"}});
+    check_vertex(animate(model, R"("node": 0, "path": "weights")", "LINEAR", {0, 1, 4, 1}, 1), 2, 1, {4, 4, 0});
+}
+
+BOOST_AUTO_TEST_CASE(skins_by_the_joints_and_not_by_the_node) {
+    Model model(
+        {{"/nodes",
+          R"([{"mesh": 0, "skin": 0, "translation": [50, 0, 0]}, {"children": [2], "translation": [0, 0, 7]}, {}])"},
+         {"/skins", R"([{"joints": [1, 2]}])"}});
+    const std::string joints = model.add_values<uint8_t>({0, 9, 9, 9, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0});
+    model.edit({{first_primitive + "/attributes/JOINTS_0",
+                 model.add_accessor(R"("type": "VEC4", "componentType": 5121, "count": 4, "bufferView": )" + joints)},
+                {first_primitive + "/attributes/WEIGHTS_0",
+                 model.add_floats({1, 0, 0, 0, 1, 0, 0, 0, 0.75, 0.25, 0, 0, 1, 0, 0, 0}, 4)},
+                {"/skins/0/inverseBindMatrices", model.add_floats({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,
+                                                                   1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1},
+                                                                  16)}});
+    const Scene scene = animate(model, R"("node": 2, "path": "translation")", "LINEAR", {0, 1, 0, 0, 5, 0}, 3);
+    check_vertex(scene, 1, 1, {1, 1, 7});
+    check_vertex(scene, 3, 0, {-1, 1, 7});
+    check_vertex(scene, 3, 1, {1, 5, 7});
+    check_vertex(scene, 3, 2, {-1, 0, 7});
+
+    model.edit({{"/skins/0/joints", "[1]"}});
+    check_refusal(polygfx({"render", model.save(), "-o", "out.png", "--backend", "mock"}), 1, {"follows joint 1"});
+}
+
+BOOST_AUTO_TEST_CASE(decodes_meshopt_without_its_fallback_buffer) {
+    Model model(
+        {{"/buffers/1", R"({"byteLength": 100})"}, {"/bufferViews/0/buffer", "1"}, {"/bufferViews/1/buffer", "1"}});
+    size_t offset = 92;
+    const auto compress = [&](int view, ByteVector bytes, size_t length, const char* members) {
+        bytes.resize(length);
+        model.add_view(bytes);
+        model.edit(
+            {{fmt::format("/bufferViews/{}/extensions/EXT_meshopt_compression", view),
+              fmt::format(R"({{"buffer": 0, "byteOffset": {}, "byteLength": {}, {}}})", offset, length, members)}});
+        offset += (length + 3) / 4 * 4;
+    };
+    ByteVector bytes(1024);
+    std::array<uint32_t, 12> filtered = {};
+    meshopt_encodeFilterExp(filtered.data(), 4, 12, 15, square.data());
+    size_t length = meshopt_encodeVertexBuffer(bytes.data(), bytes.size(), filtered.data(), 4, 12);
+    compress(0, bytes, length, R"("mode": "ATTRIBUTES", "filter": "EXPONENTIAL", "count": 4, "byteStride": 12)");
+    const Indices indices = {0, 1, 2, 2, 1, 3};
+    length = meshopt_encodeIndexBuffer(bytes.data(), bytes.size(), indices.data(), indices.size());
+    compress(1, bytes, length, R"("mode": "TRIANGLES", "count": 6, "byteStride": 2)");
+    check_is_square(model.save());
+    BOOST_CHECK(primitive_of(model).indices == indices);
+}
+
+BOOST_AUTO_TEST_CASE(decodes_draco) {
+    const std::array<uint8_t, 9> colors = {255, 0, 0, 0, 51, 0, 0, 0, 255};
+    draco::TriangleSoupMeshBuilder builder;
+    builder.Start(1);
+    builder.SetAttributeValuesForFace(builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32),
+                                      draco::FaceIndex(0), square.data(), &square[3], &square[6]);
+    builder.SetAttributeValuesForFace(builder.AddAttribute(draco::GeometryAttribute::COLOR, 3, draco::DT_UINT8),
+                                      draco::FaceIndex(0), colors.data(), &colors[3], &colors[6]);
+    draco::Encoder encoder;
+    encoder.SetEncodingMethod(draco::MESH_SEQUENTIAL_ENCODING);
+    draco::EncoderBuffer encoded;
+    BOOST_REQUIRE(encoder.EncodeMeshToBuffer(*builder.Finalize(), &encoded).ok());
+
+    const std::string extension = first_primitive + "/extensions/KHR_draco_mesh_compression";
+    Model model(
+        {{"/accessors",
+          R"([{"type": "VEC3", "componentType": 5126, "count": 3}, {"type": "SCALAR", "componentType": 5123, "count": 3},
+                                   {"type": "VEC3", "componentType": 5121, "count": 3, "normalized": true}])"},
+         {first_primitive + "/attributes", R"({"POSITION": 0, "COLOR_0": 2})"},
+         {extension + "/attributes", R"({"POSITION": 0, "COLOR_0": 1})"}});
+    model.edit({{extension + "/bufferView", model.add_values(*encoded.buffer())}});
+    const Primitive primitive = primitive_of(model);
+    check_values(primitive.attributes[attribute_position], {square.begin(), square.begin() + 9});
+    check_values(primitive.attributes[attribute_color], {1, 0, 0, 1, 0, 0.2F, 0, 1, 0, 0, 1, 1});
+    BOOST_CHECK(primitive.indices == Indices({0, 1, 2}));
 }
 
 BOOST_AUTO_TEST_CASE(warns_once_of_optional_extensions) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 
 namespace pgfx::tools::test {
@@ -19,29 +20,50 @@ JsonNode Outcome::json() const {
     return JsonNode::parse(output);
 }
 
-Outcome polygfx(const Words& arguments) {
+Words polygfx_words(const Words& arguments) {
     const auto command = std::ranges::find_if(arguments, [](const auto& word) { return word.find('=') == word.npos; });
     Words words = {"env", "-u", "POLYGFX_LOG", "-u", "POLYGFX_BACKEND", "-u", "POLYGFX_BACKEND_PATH"};
     words.insert(words.end(), arguments.begin(), command);
     words.emplace_back(POLYGFX_COMMAND);
     words.insert(words.end(), command, arguments.end());
+    return words;
+}
+
+Process::Process(Words words, const std::string& input) {
+    static int count = 0;
+    output_ = "stdout-" + std::to_string(++count);
+    errors_ = "stderr-" + std::to_string(count);
     std::vector<char*> pointers(words.size() + 1);
     std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "stdout", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "stderr", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, "env", &actions, nullptr, pointers.data(), environ);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input.c_str(), O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output_.c_str(), O_WRONLY | O_CREAT, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errors_.c_str(), O_WRONLY | O_CREAT, 0600);
+    const int error = posix_spawnp(&id_, pointers[0], &actions, nullptr, pointers.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    int status = 0;
-    BOOST_REQUIRE(error == 0 && waitpid(child, &status, 0) == child);
+    BOOST_REQUIRE_MESSAGE(error == 0, words[0] << " can't be run");
+}
 
-    Outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_text("stdout"),
-                       read_text("stderr")};
-    fs::remove("stdout");
-    fs::remove("stderr");
+Process::~Process() {
+    if (id_ != 0) {
+        kill(id_, SIGTERM);
+        waitpid(id_, nullptr, 0);
+    }
+}
+
+std::string Process::output_so_far() const {
+    return read_text(output_);
+}
+
+Outcome Process::finish() {
+    int status = 0;
+    BOOST_REQUIRE(waitpid(std::exchange(id_, 0), &status, 0) > 0);
+    Outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_text(output_),
+                       read_text(errors_)};
+    fs::remove(output_);
+    fs::remove(errors_);
     return outcome;
 }
 

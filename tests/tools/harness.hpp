@@ -22,8 +22,29 @@ struct Outcome {
     JsonNode json() const;
 };
 
-// A leading NAME=VALUE sets a variable of the environment.
-Outcome polygfx(const Words& arguments);
+// A program that runs beside the test, with its output in files. One that is dropped while it runs is asked to end.
+class Process {
+public:
+    explicit Process(Words words, const std::string& input = "/dev/null");
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    std::string output_so_far() const;
+    Outcome finish();
+
+private:
+    int id_ = 0;
+    std::string output_;
+    std::string errors_;
+};
+
+// The words that run the command. A leading NAME=VALUE sets a variable of the environment.
+Words polygfx_words(const Words& arguments);
+
+inline Outcome polygfx(const Words& arguments) {
+    return Process(polygfx_words(arguments)).finish();
+}
 
 // The run must have ended with `status` and one line on standard error, which holds each of `phrases`.
 void check_refusal(const Outcome& outcome, int status, const Words& phrases);

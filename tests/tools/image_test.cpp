@@ -2,11 +2,13 @@
 #include "harness.hpp"
 #include "model.hpp"
 
+#include "gltf/reader.hpp"
 #include "image/difference.hpp"
 #include "support/failure.hpp"
 
 #include <png.h>
 #include <turbojpeg.h>
+#include <webp/encode.h>
 
 #include <cmath>
 
@@ -69,6 +71,21 @@ BOOST_AUTO_TEST_CASE(a_jpeg_is_read_whole_or_refused) {
     for (size_t length = 0; length < file.size(); ++length) {
         BOOST_CHECK_THROW(decode_image({file.data(), length}), Failure);
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_webp_texture_is_read_in_place_of_its_fallback) {
+    const Image original = make_image({2, 1}, {0xC08040FF, 0x10203080});
+    uint8_t* data = nullptr;
+    const size_t size = WebPEncodeLosslessRGBA(original.bytes.data(), 2, 1, 8, &data);
+    const ByteVector file(data, data + size);
+    WebPFree(data);
+    BOOST_CHECK_THROW(decode_image({file.data(), size - 4}), Failure);
+
+    Model model;
+    model.edit({{first_pbr + "/baseColorTexture/index", model.add_texture(Image({1, 1}))},
+                {"/images/1/bufferView", model.add_view(file)},
+                {"/textures/0/extensions/EXT_texture_webp/source", "1"}});
+    BOOST_CHECK(read_gltf(model.save()).images.at(0).bytes == original.bytes);
 }
 
 BOOST_AUTO_TEST_CASE(compare_measures_and_draws_the_difference) {

@@ -67,8 +67,11 @@ std::string Model::add_accessor(const std::string& members) {
 }
 
 std::string Model::add_floats(const std::vector<float>& values, uint32_t components) {
-    return add_accessor(fmt::format(R"("type": "VEC{}", "componentType": 5126, "count": {}, "bufferView": {})",
-                                    components, values.size() / components, add_values(values)));
+    return add_accessor(fmt::format(R"("type": "{}", "componentType": 5126, "count": {}, "bufferView": {})",
+                                    components == 1    ? "SCALAR"
+                                    : components == 16 ? "MAT4"
+                                                       : "VEC" + std::to_string(components),
+                                    values.size() / components, add_values(values)));
 }
 
 std::string Model::add_texture(const Image& image, const std::string& sampler_members) {

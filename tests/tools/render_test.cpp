@@ -8,6 +8,8 @@
 
 #include <array>
 #include <cmath>
+#include <cstring>
+#include <numbers>
 
 namespace pgfx::tools::test {
 namespace {
@@ -64,6 +66,26 @@ void add_blue_backing(Model& model) {
          {first_node + "/children", "[1]"}});
 }
 
+// The values of a .npy file, whose header must describe them as given.
+template <typename Value>
+std::vector<Value> load_npy(const std::string& path, const std::string& type, const std::string& shape) {
+    const std::string file = read_text(path);
+    const size_t start = 10 + static_cast<uint8_t>(file.at(8)) + 256 * static_cast<uint8_t>(file.at(9));
+    BOOST_REQUIRE(file.starts_with("\x93NUMPY\x01") && start % 64 == 0 && file.at(start - 1) == '\n');
+    BOOST_REQUIRE(
+        file.substr(10).starts_with("{'descr': '" + type + "', 'fortran_order': False, 'shape': (" + shape + "), }"));
+    std::vector<Value> values((file.size() - start) / sizeof(Value));
+    std::memcpy(values.data(), &file[start], file.size() - start);
+    return values;
+}
+
+float depth_at(uint32_t x, uint32_t y, const std::string& path = "out.npy") {
+    return load_npy<float>(path, "<f4", "100, 100").at(y * side + x);
+}
+
+// With a field of view of 90 degrees, the square covers pixels 40 to 59.
+const Words from_five_away = {"--eye", "0,0,5", "--target", "0,0,0", "--fov", "90"};
+
 class Checks {
 public:
     explicit Checks(std::string backend) : backend_(std::move(backend)) {}
@@ -78,6 +100,10 @@ public:
         any_scale();
         normals_and_tangents();
         material_textures();
+        backgrounds();
+        lights();
+        cameras();
+        data();
     }
 
     Image render(Words arguments) const {
@@ -90,6 +116,104 @@ public:
 private:
     Image draw(const Model& model, const std::string& samples = "1", Size size = {side, side}) const {
         return render({model.save(), "--size", fmt::format("{}x{}", size.width, size.height), "--samples", samples});
+    }
+
+    Image draw_with(const Model& model, Words options, const Words& more = {}) const {
+        options.insert(options.end(), more.begin(), more.end());
+        options.insert(options.end(), {model.save(), "--size", "100x100"});
+        return render(options);
+    }
+
+    void backgrounds() const {
+        Model model(
+            {{first_pbr + "/baseColorFactor", "[0.5, 0.25, 0.8, 0.4]"}, {first_node + "/rotation", "[0, 0, 0.1, 1]"}});
+        const Image colored = draw_with(model, {"--background", "#3366cC"});
+        BOOST_CHECK(ByteVector(colored.pixel(0, 0), colored.pixel(1, 0)) == ByteVector({0x33, 0x66, 0xCC, 0xFF}));
+
+        // However little of a pixel is covered, its colour is the material's: there is no dark fringe.
+        const Image cut_out = draw_with(model, {"--background", "transparent"});
+        std::array<size_t, 256> alphas = {};
+        double worst = 0;
+        for (size_t at = 0; at < cut_out.bytes.size(); at += 4) {
+            const uint8_t alpha = cut_out.bytes[at + 3];
+            ++alphas.at(alpha);
+            worst = std::max(worst, std::abs(cut_out.bytes[at + 1] - (alpha == 0 ? 0 : encode_srgb(0.25))));
+        }
+        BOOST_CHECK(alphas[0] > 1000 && alphas[63] + alphas[64] > 20 && alphas[255] > 1000);
+        BOOST_CHECK_LT(worst, 2);
+
+        const Image veil =
+            draw_with(model.edit({{first_material + "/alphaMode", R"("BLEND")"}}), {"--background", "transparent"});
+        BOOST_CHECK_EQUAL(veil.pixel(50, 50)[3], 102);
+        BOOST_CHECK_SMALL(veil.pixel(50, 50)[2] - encode_srgb(0.8), 2.0);
+    }
+
+    // Lit and seen head on, a white surface of roughness 1 gives (0.96 + 0.04 / 4) / pi of the irradiance.
+    void lights() const {
+        const auto shine = [&](const std::string& light, const Words& options = {"--lights", "model"}) {
+            return draw_with(
+                Model(
+                    {{first_material, R"({"pbrMetallicRoughness": {"metallicFactor": 0}})"},
+                     {"/extensions/KHR_lights_punctual/lights/0", "{" + light + "}"},
+                     {"/nodes/1", R"({"translation": [0, 0, 2], "extensions": {"KHR_lights_punctual": {"light": 0}}})"},
+                     {"/scenes/0/nodes/-", "1"}}),
+                options, {"--orthographic"});
+        };
+        constexpr double one_lux = 0.97 / std::numbers::pi;
+        BOOST_CHECK(shows(shine(R"("type": "directional", "color": [1, 0.5, 0], "intensity": 2)"), 50, 50,
+                          {2 * one_lux, one_lux, 0}));
+        BOOST_CHECK(shows(shine(R"("type": "point", "intensity": 4)"), 50, 50, {one_lux, one_lux, one_lux}));
+        constexpr double windowed = one_lux * (1 - 0.8 * 0.8 * 0.8 * 0.8);
+        BOOST_CHECK(
+            shows(shine(R"("type": "point", "intensity": 4, "range": 2.5)"), 50, 50, {windowed, windowed, windowed}));
+        const Image spot =
+            shine(R"("type": "spot", "intensity": 1, "spot": {"innerConeAngle": 0.1, "outerConeAngle": 0.2})",
+                  {"--lights", "model", "--exposure", "2"});
+        BOOST_CHECK(shows(spot, 50, 50, {one_lux, one_lux, one_lux}) && shows(spot, 70, 50, {0, 0, 0}));
+        BOOST_CHECK(alike(shine(R"("type": "point", "intensity": 50000)", {}),
+                          shine(R"("type": "point", "intensity": 100)", {})));
+    }
+
+    void cameras() const {
+        Model model(
+            {{"/cameras", R"([{"type": "orthographic", "orthographic": {"xmag": 5, "ymag": 5, "znear": 0, "zfar": 9}},
+                                     {"type": "perspective", "name": "wide", "perspective": {"yfov": 1.5707963, "znear": 0.01}}])"},
+             {"/nodes/1", R"({"camera": 1, "translation": [0, 0, 5], "scale": [3, 3, 3]})"},
+             {"/nodes/2", R"({"camera": 0, "translation": [0, 0, 7]})"},
+             {"/scenes/0/nodes", "[0, 1, 2]"}});
+        const Image given = draw_with(model, from_five_away, {"--depth", "{}.npy"});
+        BOOST_CHECK(shows(given, 40, 59, white) && !shows(given, 39, 59, white) && !shows(given, 40, 60, white));
+        // Along the view axis, so the same at the centre as at a corner.
+        BOOST_CHECK_CLOSE(depth_at(50, 50), 5, 1e-4);
+        BOOST_CHECK_CLOSE(depth_at(40, 59), 5, 1e-4);
+        BOOST_CHECK_EQUAL(depth_at(39, 59), 0);
+        BOOST_CHECK(alike(draw_with(model, {"--camera", "wide"}), given));
+        BOOST_CHECK(alike(draw_with(model, {"--camera", "0", "--depth", "{}.npy"}), given));
+        BOOST_CHECK_CLOSE(depth_at(40, 59), 7, 1e-4);
+    }
+
+    // A masked square in front of another, with multisampling on.
+    void data() const {
+        Model model({{first_material + "/alphaMode", R"("MASK")"}, {first_node + "/rotation", "[0, 0.6, 0, 0.8]"}});
+        add_blue_backing(model);
+        model.edit(
+            {{first_pbr + "/baseColorTexture/index", add_quarters(model)}, {"/nodes/1/translation", "[0, 0, -1]"}});
+        // The squares face (0.96, 0, 0.28), and so does the camera's back.
+        const Words head_on = {"--eye", "4.8,0,1.4", "--target", "0,0,0", "--fov", "90", "--depth", "{}.npy"};
+        draw_with(model, head_on, {"--ids", "ids.npy", "--normals", "normals.npy"});
+        const std::vector<uint32_t> ids = load_npy<uint32_t>("ids.npy", "<u4", "100, 100");
+        BOOST_CHECK_EQUAL(std::ranges::count(ids, 1), 300);
+        BOOST_CHECK_EQUAL(std::ranges::count(ids, 2), 64); // 50 / 6 pixels a side.
+        BOOST_CHECK_EQUAL(std::ranges::count(ids, 0), side * side - 364);
+        BOOST_CHECK_CLOSE(depth_at(45, 45), 5, 1e-3);
+        BOOST_CHECK_CLOSE(depth_at(55, 55), 6, 1e-3);
+        const std::array<float, 3> normal =
+            load_npy<std::array<float, 3>>("normals.npy", "<f4", "100, 100, 3").at(45 * side + 45);
+        BOOST_CHECK_SMALL(std::abs(normal[0] - 0.96) + std::abs(normal[1]) + std::abs(normal[2] - 0.28), 1e-3);
+
+        draw_with(model, head_on, {"--ids", "ids.png", "--normals", "normals.png"});
+        BOOST_CHECK_EQUAL(load_image("ids.png").pixel(55, 55)[0], 2);
+        BOOST_CHECK_EQUAL(load_image("normals.png").pixel(45, 45)[0], 250);
     }
 
     void framing() const {
@@ -254,6 +378,51 @@ BOOST_AUTO_TEST_CASE(the_number_of_threads_changes_no_byte, *needs("software")) 
     const Words arguments = {"--size", "480x270"};
     BOOST_CHECK(Checks("software:threads=1").render(arguments).bytes ==
                 Checks("software:threads=2").render(arguments).bytes);
+}
+
+BOOST_AUTO_TEST_CASE(an_orbit_gives_numbered_files_and_cameras_that_explain_them, *needs("software")) {
+    Model model({{first_material + "/doubleSided", "true"},
+                 {first_node + "/translation", "[10, 20, 30]"},
+                 {first_node + "/name", R"("card")"}});
+    const JsonNode report =
+        polygfx({"render", model.save(), "-o", "out.png", "--size", "100x100", "--orbit", "3", "--angles", "-20,10",
+                 "--depth", "{}.npy", "--ids", "ids.png", "--backend", "software", "--json"})
+            .json();
+    BOOST_CHECK(report["ids"].at(0)["id"].integer() == 1 && report["ids"].at(0)["name"].text() == "card");
+    BOOST_REQUIRE_EQUAL(report["views"].size(), 3);
+    for (size_t view = 0; view < 3; ++view) {
+        const JsonNode camera = report["views"].at(view)["camera"];
+        BOOST_CHECK_EQUAL(report["views"].at(view)["output"].text(), fmt::format("out-00{}.png", view));
+        BOOST_CHECK_EQUAL(load_image(fmt::format("ids-00{}.png", view)).pixel(50, 30)[0], 1);
+        const double azimuth = std::atan2(camera["eye"].at(0).number() - 10, camera["eye"].at(2).number() - 30);
+        BOOST_CHECK_SMALL(std::remainder(azimuth * 180 / std::numbers::pi + 20 - 120.0 * view, 360), 1e-6);
+
+        // A pixel, taken back through the intrinsics and the view matrix, lands on the card.
+        const double depth = depth_at(50, 30, fmt::format("out-00{}.npy", view));
+        const JsonNode lens = camera["intrinsics"];
+        const Linear seen = {(50.5 - lens["cx"].number()) / lens["fx"].number() * depth,
+                             (lens["cy"].number() - 30.5) / lens["fy"].number() * depth, -depth};
+        double z = 0;
+        for (size_t row = 0; row < 3; ++row) {
+            z += camera["view_matrix"].at(row).at(2).number() *
+                 (seen[row] - camera["view_matrix"].at(row).at(3).number());
+        }
+        BOOST_CHECK_SMALL(z - 30, 1e-3);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(time_poses_the_chosen_animation, *needs("software")) {
+    Model model(
+        {{"/animations",
+          R"([{"name": "idle"}, {"name": "leave", "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}])"}});
+    model.edit({{"/animations/1/samplers/0/input", model.add_floats({0, 4}, 1)},
+                {"/animations/1/samplers/0/output", model.add_floats({0, 0, 0, 0, 0, -8}, 3)}});
+    Words words = {"render",  model.save(), "-o",    "out.png", "--size", "100x100", "--backend",   "software",
+                   "--depth", "{}.npy",     "--eye", "0,0,5",   "--time", "1.5",     "--animation", "leave"};
+    BOOST_REQUIRE_EQUAL(polygfx(words).status, 0);
+    BOOST_CHECK_CLOSE(depth_at(50, 50), 8, 1e-4);
+    words.back() = "dance";
+    check_refusal(polygfx(words), 1, {"model.gltf: ", R"(0 "idle", 1 "leave")"});
 }
 
 BOOST_AUTO_TEST_CASE(json_gives_the_counts_and_the_times) {

@@ -9,7 +9,9 @@ class Model final : public DrawingWorkload {
 public:
     Model(const Device& device, const Scene& scene, Size size, uint32_t samples)
         : DrawingWorkload(device, size, samples, scene_color_format), pipelines_(device, samples),
-          renderer_(device, pipelines_, scene, frame_scene(scene, size.aspect())) {}
+          renderer_(device, pipelines_, scene, {}) {
+        renderer_.set_camera(choose_cameras(scene, {}, size.aspect())[0]);
+    }
 
 private:
     size_t draw(RenderPass& pass) const override {

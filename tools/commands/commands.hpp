@@ -11,5 +11,6 @@ void compare_command(CommandLine& line);
 void conformance_command(CommandLine& line);
 void render_command(CommandLine& line);
 void shader_command(CommandLine& line);
+void view_command(CommandLine& line);
 
 } // namespace pgfx::tools

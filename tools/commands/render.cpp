@@ -1,107 +1,207 @@
 #include "commands/commands.hpp"
-#include "gltf/reader.hpp"
-#include "renderer/scene_renderer.hpp"
-#include "renderer/target.hpp"
-#include "scene/showcase.hpp"
-#include "support/devices.hpp"
+#include "offline/batch.hpp"
+#include "offline/studio.hpp"
 #include "support/failure.hpp"
-#include "support/json.hpp"
 #include "support/process.hpp"
-#include "support/statistics.hpp"
 
+#include <charconv>
+#include <cmath>
 #include <filesystem>
 #include <future>
+#include <set>
 
 namespace pgfx::tools {
 namespace {
 
 struct Options {
-    std::string model;
-    std::string output;
-    std::string backend;
-    Size size = {1280, 720};
-    uint32_t samples = 4;
-    uint32_t repeat = 1;
-    bool allow_outside_files = false;
+    Job job;
+    RenderSettings settings;
+    BatchSettings batch;
     bool json = false;
+
+    // These become settings once they have been checked.
+    std::string background = "studio";
+    std::string lights = "auto";
+    std::vector<double> eye;
+    std::vector<double> target;
+    std::vector<double> up;
+    std::vector<double> angles;
+    double stops = 0;
+    double time = 0;
 };
 
-struct Outcome {
-    Image picture;
-    uint64_t triangles = 0;
-    size_t draws = 0;
-    double first_frame_ms = 0;
-    double frame_ms = 0;
-};
+using OptionPair = std::pair<const char*, const char*>;
+
+constexpr std::array<OptionPair, 5> needs = {{{"--target", "--eye"},
+                                              {"--up", "--eye"},
+                                              {"--jobs", "--list"},
+                                              {"--timeout", "--list"},
+                                              {"--skip-existing", "--list"}}};
+
+constexpr std::array<OptionPair, 8> clashes = {{{"--list", "MODEL"},
+                                                {"--list", "--output"},
+                                                {"--eye", "--angles"},
+                                                {"--camera", "--eye"},
+                                                {"--camera", "--angles"},
+                                                {"--camera", "--fov"},
+                                                {"--camera", "--orthographic"},
+                                                {"--camera", "--orbit"}}};
+
+void declare_options(CommandLine& line, Options& options) {
+    RenderSettings& settings = options.settings;
+    line.text("MODEL", options.job.model, "A .gltf or .glb file (default: the built-in scene)");
+    line.text("-o,--output", options.job.output, "The PNG file to write");
+    line.text("--depth", settings.depth, "Also write depths, to a .npy file; {} stands for the output without .png");
+    line.text("--normals", settings.normals, "Also write normals, to a .npy or .png file");
+    line.text("--ids", settings.ids, "Also write the ids of nodes, to a .npy or .png file");
+    line.size(settings.size);
+    line.samples(settings.samples);
+    line.text("--background", options.background, "studio (the default), transparent, white, black or RRGGBB");
+    line.text("--lights", options.lights, "auto (the default), studio, or model for the model's own alone");
+    line.number("--exposure", options.stops, -40, 40, "Brighten by this many stops");
+
+    line.text("--camera", settings.camera.model_camera, "One of the model's cameras, by name or number");
+    line.numbers("--angles", options.angles, "AZIMUTH,ELEVATION", "Frame the model from this direction, in degrees");
+    line.numbers("--eye", options.eye, "X,Y,Z", "Put the camera here");
+    line.numbers("--target", options.target, "X,Y,Z", "Look at this point (default: the model's centre)");
+    line.numbers("--up", options.up, "X,Y,Z", "The direction that is up (default: 0,1,0)");
+    line.number("--fov", settings.camera.field_of_view, 0.01, 179, "The vertical field of view, in degrees");
+    line.flag("--orthographic", settings.camera.orthographic, "Project without perspective");
+    line.count("--orbit", settings.camera.views, 100'000, "Render this many views round the model, to numbered files");
+    line.number("--time", options.time, -1e9, 1e9, "Pose the model at this second of its animation");
+    line.text("--animation", settings.animation, "That animation, by name or number (default: the first)");
+
+    line.text("--list", options.batch.list, "Render a batch: a file, or -, with a model and an output on each line");
+    line.count("--jobs", options.batch.jobs, 1024, "Worker processes for the batch");
+    line.number("--timeout", options.batch.timeout_seconds, 0.001, 1e6, "Seconds that one model of the batch may take");
+    line.flag("--skip-existing", options.batch.skip_existing, "Pass over the models whose files are all there");
+
+    line.backend(settings.backend);
+    line.count("--repeat", settings.repeat, 1'000'000, "Draw each frame this many times, to time it");
+    line.allow_outside_files(settings.allow_outside_files);
+    line.json(options.json);
+}
+
+void require(bool condition, const std::string& otherwise) {
+    if (!condition) {
+        throw UsageError(otherwise);
+    }
+}
+
+pgfx_clear_color parse_background(const std::string& text) {
+    if (text == "transparent") {
+        return {{0, 0, 0, 0}};
+    }
+    std::string_view digits = text == "white"                       ? "FFFFFF"
+                              : text == "black" || text == "studio" ? "000000"
+                                                                    : text.c_str();
+    digits.remove_prefix(digits.starts_with('#') ? 1 : 0);
+    uint32_t code = 0;
+    require(digits.size() == 6 && std::from_chars(digits.data(), digits.data() + 6, code, 16).ptr == digits.data() + 6,
+            "--background must be studio, transparent, white, black or RRGGBB, not " + excerpt(text));
+    const auto channel = [code](int shift) { return static_cast<float>(srgb_to_linear(code >> shift & 0xFF)); };
+    return {{channel(16), channel(8), channel(0), 1}};
+}
+
+void resolve_look(Options& options) {
+    RenderSettings& settings = options.settings;
+    const std::string& lights = options.lights;
+    require(lights == "auto" || lights == "studio" || lights == "model",
+            "--lights must be auto, studio or model, not " + excerpt(lights));
+    settings.background = parse_background(options.background);
+    settings.look = {.lights = lights == "auto"     ? Lights::automatic
+                               : lights == "studio" ? Lights::studio
+                                                    : Lights::scene,
+                     .exposure = std::exp2(options.stops),
+                     .backdrop = options.background == "studio",
+                     .data = !settings.depth.empty() || !settings.normals.empty() || !settings.ids.empty()};
+}
+
+void resolve_camera(Options& options) {
+    const auto point = [](const std::vector<double>& values) {
+        return values.empty() ? std::nullopt : std::optional(glm::dvec3(values[0], values[1], values[2]));
+    };
+    CameraRequest& camera = options.settings.camera;
+    camera.eye = point(options.eye);
+    camera.target = point(options.target);
+    camera.up = point(options.up);
+    if (!options.angles.empty()) {
+        camera.angles = {options.angles[0], options.angles[1]};
+        require(std::abs(camera.angles->y) <= 90, "the elevation of --angles must be from -90 to 90");
+    }
+    require(!camera.eye || camera.eye != camera.target, "--eye and --target must differ");
+    require(camera.up != glm::dvec3(0), "--up must not be zero");
+}
+
+void check_files(const Options& options) {
+    const RenderSettings& settings = options.settings;
+    const bool is_batch = !options.batch.list.empty();
+    require(is_batch || !options.job.output.empty(), "--output is required");
+    require(settings.depth.empty() || has_extension(settings.depth, ".npy"), "--depth must be a .npy file");
+    for (const std::string& path : {settings.depth, settings.normals, settings.ids}) {
+        require(path.empty() || has_extension(path, ".npy") || has_extension(path, ".png"),
+                excerpt(path) + " must be a .npy or .png file");
+        require(path.empty() || !is_batch || path.find("{}") != std::string::npos,
+                "in a batch, " + excerpt(path) + " needs {} to stand for each output, as in {}.depth.npy");
+    }
+    std::set<std::filesystem::path> seen;
+    for (const std::filesystem::path file : files_of(settings, is_batch ? Job{.output = "OUTPUT.png"} : options.job)) {
+        std::error_code absent;
+        require(!std::filesystem::equivalent(options.job.model, file, absent),
+                "the output would replace the model, " + options.job.model);
+        require(seen.insert(file.lexically_normal()).second, "two outputs would both be " + file.string());
+    }
+}
 
 Options parse_options(CommandLine& line) {
     Options options;
-    line.text("MODEL", options.model, "A .gltf or .glb file (default: the built-in scene)");
-    line.required_text("-o,--output", options.output, "The PNG file to write");
-    line.size(options.size);
-    line.samples(options.samples);
-    line.backend(options.backend);
-    line.count("--repeat", options.repeat, 1'000'000, "Draw the frame this many times, to time it");
-    line.allow_outside_files(options.allow_outside_files);
-    line.json(options.json);
+    declare_options(line, options);
     line.parse();
-    if (std::error_code absent; std::filesystem::equivalent(options.model, options.output, absent)) {
-        throw UsageError(fmt::format("the output would replace the model, {}", options.model));
+    for (const auto& [option, needed] : needs) {
+        require(!line.has(option) || line.has(needed), fmt::format("{} needs {}", option, needed));
     }
+    for (const auto& [option, other] : clashes) {
+        require(!line.has(option) || !line.has(other), fmt::format("{} can't go with {}", option, other));
+    }
+    options.settings.numbered = line.has("--orbit");
+    if (line.has("--time") || line.has("--animation")) {
+        options.settings.time = options.time;
+    }
+    resolve_look(options);
+    resolve_camera(options);
+    check_files(options);
     return options;
 }
 
-Scene load_scene(const Options& options) {
-    if (options.model.empty()) {
-        return make_showcase();
+void print_summary(const JobReport& report, const Options& options) {
+    const RenderSettings& settings = options.settings;
+    std::string files = ViewFiles(settings, options.job, 0).picture;
+    if (settings.camera.views > 1) {
+        files += " to " + ViewFiles(settings, options.job, settings.camera.views - 1).picture;
     }
-    return read_gltf(options.model, {.allow_outside_files = options.allow_outside_files,
-                                     .warn = [](const std::string& text) { complain("warning: " + text); }});
+    const std::string summary = fmt::format("{}: {}x{}, {} triangles in {} draws, {:.1f} ms a frame on {} ({})", files,
+                                            settings.size.width, settings.size.height, report.triangles, report.draws,
+                                            report.frame_ms, report.backend, report.adapter);
+    fmt::print("{}\n", printable(summary));
 }
 
-Outcome render(const Device& device, Scene scene, const Options& options) {
-    const Target target(device, options.size, scene_color_format, options.samples);
-    ScenePipelines pipelines(device, options.samples);
-    const SceneRenderer renderer(device, pipelines, scene, frame_scene(scene, options.size.aspect()));
-    scene = {};
-
-    Outcome outcome = {.triangles = renderer.triangle_count(), .draws = renderer.draw_count()};
-    std::vector<double> times;
-    for (uint32_t index = 0; index < options.repeat; ++index) {
-        show_progress(fmt::format("Frame {} of {}", index + 1, options.repeat));
-        const double start = process_ms();
-        Frame frame = device.begin_frame();
-        RenderPass pass = target.begin_pass(frame);
-        renderer.draw(pass);
-        pass.end();
-        device.wait_frame(frame.end());
-        times.push_back(process_ms() - start);
-        outcome.first_frame_ms = index == 0 ? process_ms() : outcome.first_frame_ms;
+void render_one(const Options& options) {
+    // A driver takes about as long to load as a model does. If both fail, the model's fault is the one reported.
+    auto opening = std::async(std::launch::async, [&] { return std::make_unique<Studio>(options.settings); });
+    const double start = process_ms();
+    Scene scene =
+        load_scene(options.settings, options.job, [](const std::string& text) { complain("warning: " + text); });
+    const double load_ms = process_ms() - start;
+    const JobReport report = opening.get()->render(options.job, std::move(scene));
+    if (options.job.output == "/dev/stdout") {
+        return;
     }
-    show_progress("");
-    outcome.frame_ms = median(times);
-    outcome.picture = target.read();
-    return outcome;
-}
-
-void report(const Outcome& outcome, const pgfx_device_info& device, const Options& options) {
     if (options.json) {
-        Json::object({{"backend", device.backend},
-                      {"adapter", device.adapter.name},
-                      {"output", options.output},
-                      {"width", options.size.width},
-                      {"height", options.size.height},
-                      {"samples", options.samples},
-                      {"triangles", outcome.triangles},
-                      {"draws", outcome.draws},
-                      {"first_frame_ms", outcome.first_frame_ms},
-                      {"frame_ms", outcome.frame_ms},
-                      {"peak_memory_mib", peak_memory_mib()}})
-            .print();
+        Json::Members members = report.members(options.settings, options.job);
+        members.insert(members.end(), {{"load_ms", load_ms}, {"first_frame_ms", report.first_frame_ms}});
+        Json::object(members).print();
     } else {
-        fmt::print("{}: {}x{}, {} triangles in {} draws, {:.1f} ms a frame on {} ({})\n", printable(options.output),
-                   options.size.width, options.size.height, outcome.triangles, outcome.draws, outcome.frame_ms,
-                   printable(device.backend), printable(device.adapter.name));
+        print_summary(report, options);
     }
 }
 
@@ -109,15 +209,10 @@ void report(const Outcome& outcome, const pgfx_device_info& device, const Option
 
 void render_command(CommandLine& line) {
     const Options options = parse_options(line);
-    // A driver takes about as long to load as a model does. If both fail, the model's fault is the one reported.
-    std::future<Device> opening = std::async(std::launch::async, open_device, options.backend, PGFX_FEATURE_DRAW);
-    Scene scene = load_scene(options);
-    const Device device = opening.get();
-    const Outcome outcome = concerning(options.model.empty() ? "the built-in scene" : options.model,
-                                       [&] { return render(device, std::move(scene), options); });
-    save_png(options.output, outcome.picture);
-    if (options.output != "/dev/stdout") {
-        report(outcome, device.info(), options);
+    if (options.batch.list.empty()) {
+        render_one(options);
+    } else {
+        run_batch(options.settings, options.batch);
     }
 }
 

@@ -37,7 +37,9 @@ constexpr std::array<ComponentType, 6> component_types = {{
     {5126, 4, false, 1, load<float>},
 }};
 
-constexpr std::array<std::string_view, 5> type_names = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
+std::string type_name(uint32_t components) {
+    return components == 1 ? "SCALAR" : components == 16 ? "MAT4" : fmt::format("VEC{}", components);
+}
 
 const ComponentType& component_type_of(const JsonNode& owner, bool for_indices) {
     const JsonNode code = owner["componentType"];
@@ -83,11 +85,11 @@ Elements locate(Document& document, const JsonNode& owner, const ComponentType& 
 uint32_t component_count(const JsonNode& reference, const JsonNode& accessor, uint32_t least, uint32_t most) {
     const std::string_view name = accessor["type"].text();
     for (uint32_t count = least; count <= most; ++count) {
-        if (name == type_names[count]) {
+        if (name == type_name(count)) {
             return count;
         }
     }
-    fail("{} must be a {}, but {} is {}", reference.path(), type_names[most], accessor.path(), excerpt(name));
+    fail("{} must be a {}, but {} is {}", reference.path(), type_name(most), accessor.path(), excerpt(name));
 }
 
 // Calls store(element, values, source) for each substitution of a sparse accessor.
@@ -109,7 +111,8 @@ void apply_sparse(Document& document, const JsonNode& accessor, const ComponentT
 }
 
 template <typename Value>
-std::vector<Value> read_accessor(Document& document, const JsonNode& reference, uint32_t width, uint32_t least_width) {
+std::vector<Value> read_accessor(Document& document, const JsonNode& reference, uint32_t width, uint32_t least_width,
+                                 Value padding) {
     const JsonNode accessor = reference.element_of(document["accessors"]);
     const ComponentType& type = component_type_of(accessor, std::is_integral_v<Value>);
     const uint32_t components = component_count(reference, accessor, least_width, width);
@@ -123,7 +126,7 @@ std::vector<Value> read_accessor(Document& document, const JsonNode& reference, 
         fail("{} has {} elements and no data, and the most is {}", accessor.path(), count, most_elements_without_view);
     }
 
-    std::vector<Value> result(count * width, 1);
+    std::vector<Value> result(count * width, padding);
     const auto store = [&](size_t element, const std::optional<Elements>& values, size_t source) {
         for (uint32_t component = 0; component < components; ++component) {
             const double value = values ? values->at(source, component) : 0;
@@ -146,12 +149,12 @@ std::vector<Value> read_accessor(Document& document, const JsonNode& reference, 
 } // namespace
 
 std::vector<float> read_floats(Document& document, const JsonNode& reference, uint32_t components,
-                               uint32_t least_components) {
-    return read_accessor<float>(document, reference, components, least_components);
+                               uint32_t least_components, float padding) {
+    return read_accessor<float>(document, reference, components, least_components, padding);
 }
 
 std::vector<uint32_t> read_indices(Document& document, const JsonNode& reference) {
-    return read_accessor<uint32_t>(document, reference, 1, 1);
+    return read_accessor<uint32_t>(document, reference, 1, 1, 0);
 }
 
 } // namespace pgfx::tools::gltf

@@ -1,5 +1,6 @@
 #include "gltf/document.hpp"
 
+#include "gltf/compression.hpp"
 #include "gltf/uri.hpp"
 #include "support/failure.hpp"
 
@@ -9,9 +10,10 @@
 namespace pgfx::tools::gltf {
 namespace {
 
-constexpr std::array<std::string_view, 5> supported_extensions = {
-    "EXT_mesh_gpu_instancing", "KHR_materials_emissive_strength", "KHR_materials_unlit",
-    "KHR_mesh_quantization",   "KHR_texture_transform",
+constexpr std::array<std::string_view, 9> supported_extensions = {
+    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression", "EXT_texture_webp",
+    "KHR_draco_mesh_compression", "KHR_lights_punctual",     "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",        "KHR_mesh_quantization",   "KHR_texture_transform",
 };
 
 // What people most often have in hand instead of glTF, by its first bytes.
@@ -147,6 +149,17 @@ ByteSpan Document::buffer_bytes(uint32_t index) {
 }
 
 ByteSpan Document::view_bytes(const JsonNode& view) {
+    const JsonNode compressed = view["extensions"]["EXT_meshopt_compression"];
+    if (!compressed) {
+        return stored_bytes(view);
+    }
+    if (!decoded_views_.contains(view.path())) {
+        decoded_views_.emplace(view.path(), decode_meshopt(compressed, stored_bytes(compressed)));
+    }
+    return decoded_views_.at(view.path());
+}
+
+ByteSpan Document::stored_bytes(const JsonNode& view) {
     const ByteSpan buffer = buffer_bytes(view["buffer"].index_in(root_["buffers"]));
     const uint64_t offset = view["byteOffset"].integer_or(0);
     const uint64_t length = view["byteLength"].integer();

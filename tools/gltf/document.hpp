@@ -16,7 +16,7 @@ public:
 
     JsonNode operator[](std::string_view key) const { return root_[key]; }
 
-    // The bytes of an element of bufferViews. They live as long as the document.
+    // The bytes of an element of bufferViews, decompressed. They live as long as the document.
     ByteSpan view_bytes(const JsonNode& view);
 
     // What the uri of a buffer or an image holds. Any thread may call this.
@@ -37,6 +37,7 @@ private:
     void check_version() const;
     void check_extensions();
     ByteSpan buffer_bytes(uint32_t index);
+    ByteSpan stored_bytes(const JsonNode& view);
 
     std::string path_;
     GltfOptions options_;
@@ -44,6 +45,7 @@ private:
     Chunks chunks_;
     JsonNode root_;
     std::map<uint32_t, ByteVector> buffers_;
+    std::map<std::string, ByteVector> decoded_views_;
     std::set<std::string> warnings_;
 };
 

@@ -30,11 +30,7 @@ constexpr std::array<std::pair<uint32_t, pgfx_address_mode>, 3> address_modes = 
     {33648, PGFX_ADDRESS_MIRROR},
 }};
 
-constexpr std::array<std::pair<std::string_view, AlphaMode>, 3> alpha_modes = {{
-    {"OPAQUE", AlphaMode::opaque},
-    {"MASK", AlphaMode::mask},
-    {"BLEND", AlphaMode::blend},
-}};
+constexpr std::array<std::string_view, 3> alpha_modes = {"OPAQUE", "MASK", "BLEND"};
 
 template <typename Table>
 auto look_up(const Table& table, const JsonNode& code) {
@@ -44,15 +40,6 @@ auto look_up(const Table& table, const JsonNode& code) {
         }
     }
     fail("{} is {}, which glTF does not define", code.path(), code.integer());
-}
-
-AlphaMode read_alpha_mode(const JsonNode& name) {
-    for (const auto& [key, value] : alpha_modes) {
-        if (!name || name.text() == key) {
-            return value;
-        }
-    }
-    fail("{} must be OPAQUE, MASK or BLEND, not {}", name.path(), excerpt(name.text()));
 }
 
 Sampling read_sampling(const JsonNode& sampler) {
@@ -103,7 +90,7 @@ Material MaterialReader::read_material(const JsonNode& source, Entry& entry) {
         .normal_scale = read_factor(source["normalTexture"]["scale"], 1),
         .occlusion_strength = read_factor(source["occlusionTexture"]["strength"], 1),
         .alpha_cutoff = read_factor(source["alphaCutoff"], 0.5),
-        .alpha_mode = read_alpha_mode(source["alphaMode"]),
+        .alpha_mode = static_cast<AlphaMode>(source["alphaMode"].choice_or_first(alpha_modes)),
         .two_sided = source["doubleSided"].boolean_or(false),
         .unlit = static_cast<bool>(extensions["KHR_materials_unlit"]),
     };
@@ -122,12 +109,13 @@ std::optional<TextureUse> MaterialReader::read_texture(const JsonNode& info, Ent
         return std::nullopt;
     }
     const JsonNode texture = info["index"].element_of(document_["textures"]);
-    if (!texture["source"]) {
-        document_.warn_once("is drawn without its textures that have no PNG or JPEG image");
+    const JsonNode webp = texture["extensions"]["EXT_texture_webp"]["source"];
+    const JsonNode source = webp ? webp : texture["source"];
+    if (!source) {
+        document_.warn_once("is drawn without its textures that have no PNG, JPEG or WebP image");
         return std::nullopt;
     }
-    const auto [image, is_new] =
-        image_indices_.try_emplace(texture["source"].index_in(document_["images"]), images_.size());
+    const auto [image, is_new] = image_indices_.try_emplace(source.index_in(document_["images"]), images_.size());
     if (is_new) {
         images_.push_back(document_["images"].at(image->first));
     }

@@ -1,6 +1,7 @@
 #include "gltf/meshes.hpp"
 
 #include "gltf/accessors.hpp"
+#include "gltf/compression.hpp"
 #include "support/failure.hpp"
 
 #include <algorithm>
@@ -42,102 +43,148 @@ std::vector<uint32_t> as_list(std::vector<uint32_t> order, uint32_t mode) {
     return list;
 }
 
-std::vector<uint32_t> read_vertex_order(Document& document, const JsonNode& reference, size_t vertex_count) {
-    if (!reference) {
-        std::vector<uint32_t> order(vertex_count);
-        std::iota(order.begin(), order.end(), 0);
-        return order;
-    }
-    std::vector<uint32_t> order = read_indices(document, reference);
-    if (!order.empty() && std::ranges::max(order) >= vertex_count) {
-        fail("{} names vertex {}, but there are only {}", reference.path(), std::ranges::max(order), vertex_count);
-    }
-    return order;
+VertexStream share(std::vector<float> values) {
+    return std::make_shared<const std::vector<float>>(std::move(values));
 }
 
-// Adds a morph target's displacements to the first three components, or both, of each value.
-VertexStream displace(Document& document, const VertexStream& base, uint32_t width, const JsonNode& target,
-                      double weight) {
-    const uint32_t moved = std::min(width, 3U);
-    const std::vector<float> offsets = read_floats(document, target, width, moved);
-    if (offsets.size() != base->size()) {
-        fail("{} has {} elements for {} vertices", target.path(), offsets.size() / width, base->size() / width);
+void check_length(const JsonNode& reference, const VertexStream& stream, uint32_t width, size_t vertex_count) {
+    if (stream && stream->size() / width != vertex_count) {
+        fail("{} has {} elements for {} vertices", reference.path(), stream->size() / width, vertex_count);
     }
-    std::vector<float> values = *base;
-    for (size_t index = 0; index < values.size(); ++index) {
-        values[index] += index % width < moved ? static_cast<float>(weight * offsets[index]) : 0;
+}
+
+// The glTF names of the attributes that a material draws with.
+using AttributeNames = std::vector<std::pair<Attribute, std::string>>;
+
+AttributeNames name_attributes(const JsonNode& source, const Material& material, const std::vector<uint32_t>& uv_sets) {
+    AttributeNames names = {
+        {attribute_position, "POSITION"}, {attribute_normal, "NORMAL"}, {attribute_color, "COLOR_0"}};
+    if (material.textures[role_normal] && source["attributes"]["NORMAL"]) {
+        names.emplace_back(attribute_tangent, "TANGENT");
     }
-    return std::make_shared<const std::vector<float>>(std::move(values));
+    for (size_t slot = 0; slot < uv_sets.size(); ++slot) {
+        names.emplace_back(slot == 0 ? attribute_first_uv : attribute_second_uv,
+                           fmt::format("TEXCOORD_{}", uv_sets[slot]));
+    }
+    return names;
+}
+
+// The fourth component, a tangent's handedness or a colour's alpha, stays as it is unless the target has one.
+VertexStreams read_target(Document& document, const JsonNode& target, const AttributeNames& names,
+                          const Primitive& primitive) {
+    VertexStreams offsets;
+    for (const auto& [attribute, name] : names) {
+        if (target[name] && primitive.attributes[attribute]) {
+            const uint32_t width = attribute_components[attribute];
+            offsets[attribute] = share(read_floats(document, target[name], width, std::min(width, 3U), 0));
+            check_length(target[name], offsets[attribute], width, primitive.vertex_count());
+        }
+    }
+    return offsets;
 }
 
 } // namespace
 
-const std::vector<uint32_t>& MeshReader::read(uint32_t mesh, const JsonNode& weights) {
-    const JsonNode source = document_["meshes"].at(mesh);
-    Weights values;
-    for (const JsonNode& weight : (weights ? weights : source["weights"]).items()) {
-        values.push_back(weight.number());
+// The vertices and indices of one primitive, from its accessors or from its Draco stream.
+class MeshReader::Source {
+public:
+    Source(MeshReader& reader, const JsonNode& primitive)
+        : reader_(reader), primitive_(primitive), compressed_(primitive["extensions"]["KHR_draco_mesh_compression"]) {
+        if (compressed_) {
+            Document& document = reader.document_;
+            draco_.emplace(compressed_,
+                           document.view_bytes(compressed_["bufferView"].element_of(document["bufferViews"])));
+        }
     }
-    const auto [place, is_new] = meshes_.try_emplace({mesh, values});
+
+    // Null if it is absent. The first one read sets the number of vertices.
+    VertexStream attribute(const std::string& name, uint32_t width, uint32_t least_width) {
+        const JsonNode reference = primitive_["attributes"][name];
+        if (!reference) {
+            return nullptr;
+        }
+        VertexStream stream;
+        if (const JsonNode id = compressed_["attributes"][name]) {
+            const bool normalized =
+                reference.element_of(reader_.document_["accessors"])["normalized"].boolean_or(false);
+            stream = share(draco_->attribute(id, normalized, width, least_width));
+        } else {
+            VertexStream& shared = reader_.streams_[{reference.integer(), name}];
+            stream = shared = shared ? shared : share(read_floats(reader_.document_, reference, width, least_width, 1));
+        }
+        vertex_count_ = vertex_count_.value_or(stream->size() / width);
+        check_length(reference, stream, width, *vertex_count_);
+        return stream;
+    }
+
+    std::vector<uint32_t> list_indices() const {
+        const JsonNode reference = primitive_["indices"];
+        std::vector<uint32_t> order;
+        if (draco_) {
+            order = draco_->indices();
+        } else if (reference) {
+            order = read_indices(reader_.document_, reference);
+        } else {
+            order.resize(*vertex_count_);
+            std::iota(order.begin(), order.end(), 0);
+        }
+        if (!order.empty() && std::ranges::max(order) >= *vertex_count_) {
+            fail("{} names vertex {}, but there are only {}", reference.path(), std::ranges::max(order),
+                 *vertex_count_);
+        }
+        return draco_ ? order : as_list(std::move(order), primitive_["mode"].integer_or(triangles));
+    }
+
+private:
+    MeshReader& reader_;
+    JsonNode primitive_;
+    JsonNode compressed_;
+    std::optional<DracoMesh> draco_;
+    std::optional<size_t> vertex_count_;
+};
+
+const std::vector<MeshReader::Part>& MeshReader::read(uint32_t mesh) {
+    const auto [place, is_new] = meshes_.try_emplace(mesh);
     if (is_new) {
-        for (const JsonNode& part : source["primitives"].items()) {
-            if (std::optional<Primitive> primitive = read_primitive(part, values)) {
-                place->second.push_back(scene_.primitives.size());
-                scene_.primitives.push_back(std::move(*primitive));
+        for (const JsonNode& primitive : document_["meshes"].at(mesh)["primitives"].items()) {
+            if (!primitive["attributes"]["POSITION"]) {
+                document_.warn_once("is drawn without its primitives that have no POSITION");
+            } else if (Part part = read_part(primitive); !scene_.primitives.back().indices.empty()) {
+                place->second.push_back(std::move(part));
+            } else {
+                scene_.primitives.pop_back();
             }
         }
     }
     return place->second;
 }
 
-std::optional<Primitive> MeshReader::read_primitive(const JsonNode& source, const Weights& weights) {
-    if (!source["attributes"]["POSITION"]) {
-        document_.warn_once("is drawn without its primitives that have no POSITION");
-        return std::nullopt;
-    }
-    const MaterialReader::Entry& material = materials_.read(source["material"]);
-    std::vector<std::pair<Attribute, std::string>> names = {
-        {attribute_position, "POSITION"}, {attribute_normal, "NORMAL"}, {attribute_color, "COLOR_0"}};
-    if (scene_.materials[material.index].textures[role_normal] && source["attributes"]["NORMAL"]) {
-        names.emplace_back(attribute_tangent, "TANGENT");
-    }
-    for (size_t slot = 0; slot < material.uv_sets.size(); ++slot) {
-        names.emplace_back(slot == 0 ? attribute_first_uv : attribute_second_uv,
-                           fmt::format("TEXCOORD_{}", material.uv_sets[slot]));
-    }
-
-    Primitive primitive = {.topology = topology_of(source["mode"]), .material = material.index};
+MeshReader::Part MeshReader::read_part(const JsonNode& json) {
+    const MaterialReader::Entry& material = materials_.read(json["material"]);
+    const AttributeNames names = name_attributes(json, scene_.materials[material.index], material.uv_sets);
+    Source source(*this, json);
+    Primitive primitive = {.topology = topology_of(json["mode"]), .material = material.index};
     for (const auto& [attribute, name] : names) {
-        const VertexStream& stream = primitive.attributes[attribute] = read_attribute(source, attribute, name, weights);
-        if (stream && stream->size() / attribute_components[attribute] != primitive.vertex_count()) {
-            fail("{} has {} elements for {} vertices", source["attributes"][name].path(),
-                 stream->size() / attribute_components[attribute], primitive.vertex_count());
-        }
+        const uint32_t width = attribute_components[attribute];
+        primitive.attributes[attribute] = source.attribute(name, width, attribute == attribute_color ? 3 : width);
     }
-    primitive.indices = as_list(read_vertex_order(document_, source["indices"], primitive.vertex_count()),
-                                source["mode"].integer_or(triangles));
-    return primitive.indices.empty() ? std::nullopt : std::optional(std::move(primitive));
-}
+    primitive.indices = source.list_indices();
 
-VertexStream MeshReader::read_attribute(const JsonNode& source, Attribute attribute, const std::string& name,
-                                        const Weights& weights) {
-    const JsonNode reference = source["attributes"][name];
-    if (!reference) {
-        return nullptr;
+    Part part = {.primitive = static_cast<uint32_t>(scene_.primitives.size()),
+                 .deformer = {.rest = primitive.attributes}};
+    for (const JsonNode& target : json["targets"].items()) {
+        part.deformer.targets.push_back(read_target(document_, target, names, primitive));
     }
-    const uint32_t width = attribute_components[attribute];
-    VertexStream& shared = streams_[{reference.integer(), attribute}];
-    if (!shared) {
-        shared = std::make_shared<const std::vector<float>>(
-            read_floats(document_, reference, width, attribute == attribute_color ? 3 : width));
-    }
-    VertexStream stream = shared;
-    for (size_t index = 0; index < weights.size(); ++index) {
-        if (const JsonNode target = source["targets"].at(index)[name]; target && weights[index] != 0) {
-            stream = displace(document_, stream, width, target, weights[index]);
+    for (size_t set = 0; document_["skins"]; ++set) {
+        const Deformer::Influences influences = {source.attribute(fmt::format("JOINTS_{}", set), 4, 4),
+                                                 source.attribute(fmt::format("WEIGHTS_{}", set), 4, 4)};
+        if (!influences.joints || !influences.weights) {
+            break;
         }
+        part.deformer.influences.push_back(influences);
     }
-    return stream;
+    scene_.primitives.push_back(std::move(primitive));
+    return part;
 }
 
 } // namespace pgfx::tools::gltf

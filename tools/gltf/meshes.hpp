@@ -10,21 +10,24 @@ public:
     MeshReader(Document& document, Scene& scene, MaterialReader& materials)
         : document_(document), scene_(scene), materials_(materials) {}
 
-    // The indices in the scene of a mesh's primitives, morphed by `weights`, or by its own if those are absent.
-    const std::vector<uint32_t>& read(uint32_t mesh, const JsonNode& weights);
+    struct Part {
+        uint32_t primitive = 0; // In the scene.
+        Deformer deformer;      // But for its instance and its skin, which are the node's to give.
+    };
+
+    // The mesh's primitives that have something to draw.
+    const std::vector<Part>& read(uint32_t mesh);
 
 private:
-    using Weights = std::vector<double>;
+    class Source;
 
-    std::optional<Primitive> read_primitive(const JsonNode& source, const Weights& weights);
-    VertexStream read_attribute(const JsonNode& source, Attribute attribute, const std::string& name,
-                                const Weights& weights);
+    Part read_part(const JsonNode& json);
 
     Document& document_;
     Scene& scene_;
     MaterialReader& materials_;
-    std::map<std::pair<uint32_t, Weights>, std::vector<uint32_t>> meshes_;
-    std::map<std::pair<uint32_t, uint32_t>, VertexStream> streams_; // By accessor and attribute.
+    std::map<uint32_t, std::vector<Part>> meshes_;
+    std::map<std::pair<uint32_t, std::string>, VertexStream> streams_; // By accessor and attribute.
 };
 
 } // namespace pgfx::tools::gltf

@@ -1,55 +1,58 @@
 #include "gltf/nodes.hpp"
 
 #include "gltf/accessors.hpp"
+#include "scene/pose.hpp"
+#include "support/angles.hpp"
 #include "support/failure.hpp"
 
-#include <glm/gtc/quaternion.hpp>
+#include <algorithm>
+#include <limits>
 
 namespace pgfx::tools::gltf {
 namespace {
 
-// The rotation is a quaternion with its real part last. Files round it, so it is normalised here.
-glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale) {
-    glm::dmat4 matrix = glm::mat4_cast(glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z)));
-    for (int axis = 0; axis < 3; ++axis) {
-        matrix[axis] *= scale[axis];
+Node read_node(const Document& document, const JsonNode& source) {
+    Node node = {.name = std::string(source["name"].text_or("")),
+                 .rest = {read_components(source["translation"], glm::dvec3(0)),
+                          read_components(source["rotation"], glm::dvec4(0, 0, 0, 1)),
+                          read_components(source["scale"], glm::dvec3(1))}};
+    if (source["matrix"]) {
+        node.matrix = read_components(source["matrix"], glm::dmat4(1));
     }
-    matrix[3] = {translation, 1};
-    return matrix;
+    if (source["mesh"]) {
+        const JsonNode weights =
+            source["weights"] ? source["weights"] : source["mesh"].element_of(document["meshes"])["weights"];
+        for (const JsonNode& weight : weights.items()) {
+            node.rest.weights.push_back(weight.number());
+        }
+    }
+    return node;
 }
 
-glm::dmat4 local_transform(const JsonNode& node) {
-    if (node["matrix"]) {
-        return read_components(node["matrix"], glm::dmat4(1));
+// Breadth first, since recursion would overflow on a long chain of nodes.
+std::vector<uint32_t> order_nodes(const JsonNode& sources, const std::vector<Node>& nodes) {
+    std::vector<uint32_t> order;
+    for (uint32_t index = 0; index < nodes.size(); ++index) {
+        if (!nodes[index].parent) {
+            order.push_back(index);
+        }
     }
-    return compose(read_components(node["translation"], glm::dvec3(0)),
-                   read_components(node["rotation"], glm::dvec4(0, 0, 0, 1)),
-                   read_components(node["scale"], glm::dvec3(1)));
+    for (size_t next = 0; next < order.size(); ++next) {
+        for (const JsonNode& child : sources.at(order[next])["children"].items()) {
+            order.push_back(child.integer());
+        }
+    }
+    if (order.size() != nodes.size()) {
+        fail("has a node that is its own ancestor");
+    }
+    return order;
 }
 
-std::vector<uint32_t> find_roots(const Document& document) {
-    const JsonNode nodes = document["nodes"];
-    const JsonNode scenes = document["scenes"];
-    std::vector<uint32_t> roots;
-    if (document["scene"] || scenes.size() != 0) {
-        const JsonNode scene = document["scene"] ? document["scene"].element_of(scenes) : scenes.at(0);
-        for (const JsonNode& root : scene["nodes"].items()) {
-            roots.push_back(root.index_in(nodes));
-        }
-        return roots;
+double read_positive(const JsonNode& source) {
+    if (source.number() <= 0) {
+        fail("{} must be above 0, not {}", source.path(), source.number());
     }
-    std::vector<bool> is_child(nodes.size());
-    for (const JsonNode& node : nodes.items()) {
-        for (const JsonNode& child : node["children"].items()) {
-            is_child[child.index_in(nodes)] = true;
-        }
-    }
-    for (uint32_t index = 0; index < is_child.size(); ++index) {
-        if (!is_child[index]) {
-            roots.push_back(index);
-        }
-    }
-    return roots;
+    return source.number();
 }
 
 // One value for each copy, or none if the attribute is absent.
@@ -65,28 +68,61 @@ std::vector<glm::vec<width, double>> read_vectors(Document& document, const Json
 
 } // namespace
 
-std::vector<std::optional<glm::dmat4>> place_nodes(const Document& document) {
-    const JsonNode nodes = document["nodes"];
-    std::vector<std::optional<glm::dmat4>> transforms(nodes.size());
-    std::vector<uint32_t> pending; // Not recursion, which a long chain of nodes would overflow.
-    const auto place = [&](uint32_t index, const glm::dmat4& parent) {
-        if (transforms[index]) {
-            fail("nodes[{}] has two parents, or is its own ancestor", index);
-        }
-        transforms[index] = parent * local_transform(nodes.at(index));
-        pending.push_back(index);
-    };
-    for (const uint32_t root : find_roots(document)) {
-        place(root, glm::dmat4(1));
+void read_nodes(const Document& document, Scene& scene) {
+    const JsonNode sources = document["nodes"];
+    for (size_t index = 0; index < sources.size(); ++index) {
+        scene.nodes.push_back(read_node(document, sources.at(index)));
     }
-    while (!pending.empty()) {
-        const uint32_t parent = pending.back();
-        pending.pop_back();
-        for (const JsonNode& child : nodes.at(parent)["children"].items()) {
-            place(child.index_in(nodes), *transforms[parent]);
+    for (uint32_t index = 0; index < scene.nodes.size(); ++index) {
+        for (const JsonNode& child : sources.at(index)["children"].items()) {
+            if (std::exchange(scene.nodes[child.index_in(sources)].parent, index)) {
+                fail("nodes[{}] has two parents", child.integer());
+            }
         }
     }
-    return transforms;
+    scene.node_order = order_nodes(sources, scene.nodes);
+}
+
+std::vector<bool> find_shown_nodes(const Document& document, const Scene& scene) {
+    const JsonNode scenes = document["scenes"];
+    std::vector<bool> shown(scene.nodes.size(), scenes.size() == 0);
+    for (const JsonNode& root :
+         (document["scene"] ? document["scene"].element_of(scenes) : scenes.at(0))["nodes"].items()) {
+        shown[root.index_in(document["nodes"])] = true;
+    }
+    for (const uint32_t index : scene.node_order) {
+        const std::optional<uint32_t> parent = scene.nodes[index].parent;
+        shown[index] = shown[index] || (parent && shown[*parent]);
+    }
+    return shown;
+}
+
+SceneCamera read_camera(const Document& document, const JsonNode& reference, uint32_t node) {
+    const JsonNode source = reference.element_of(document["cameras"]);
+    const bool orthographic = source["type"].text() == "orthographic";
+    const JsonNode lens = source[orthographic ? "orthographic" : "perspective"];
+    if (!orthographic && read_positive(lens["yfov"]) >= full_turn / 2) {
+        fail("{} must be in radians, below pi, not {}", lens["yfov"].path(), lens["yfov"].number());
+    }
+    const double half_angle = lens["yfov"].number_or(0) / 2;
+    return {.node = node,
+            .number = reference.integer(),
+            .name = std::string(source["name"].text_or("")),
+            .orthographic = orthographic,
+            .half_height = orthographic ? read_positive(lens["ymag"]) : sine(half_angle) / cosine(half_angle),
+            .near = lens["znear"].number_or(0),
+            .far = lens["zfar"].number_or(std::numeric_limits<double>::infinity())};
+}
+
+Light read_light(const Document& document, const JsonNode& reference, uint32_t node) {
+    constexpr std::array<std::string_view, 3> kinds = {"directional", "point", "spot"};
+    const JsonNode source = reference.element_of(document["extensions"]["KHR_lights_punctual"]["lights"]);
+    return {.node = node,
+            .kind = static_cast<Light::Kind>(source["type"].choice(kinds)),
+            .intensity = read_components(source["color"], glm::dvec3(1)) * source["intensity"].number_or(1),
+            .range = source["range"].number_or(0),
+            .inner_angle = source["spot"]["innerConeAngle"].number_or(0),
+            .outer_angle = source["spot"]["outerConeAngle"].number_or(full_turn / 8)};
 }
 
 std::vector<glm::dmat4> read_copies(Document& document, const JsonNode& node) {
@@ -101,9 +137,9 @@ std::vector<glm::dmat4> read_copies(Document& document, const JsonNode& node) {
         }
     }
     for (size_t index = 0; index < copies.size(); ++index) {
-        copies[index] = compose(translations.empty() ? glm::dvec3(0) : translations[index],
-                                rotations.empty() ? glm::dvec4(0, 0, 0, 1) : rotations[index],
-                                scales.empty() ? glm::dvec3(1) : scales[index]);
+        copies[index] = compose({translations.empty() ? glm::dvec3(0) : translations[index],
+                                 rotations.empty() ? glm::dvec4(0, 0, 0, 1) : rotations[index],
+                                 scales.empty() ? glm::dvec3(1) : scales[index]});
     }
     return copies;
 }

@@ -4,9 +4,15 @@
 
 namespace pgfx::tools::gltf {
 
-// Each node's transform into the space of the default scene; nothing for a node that is not in it. A file without
-// scenes shows all of its nodes. Refuses a cycle, and a node with two parents.
-std::vector<std::optional<glm::dmat4>> place_nodes(const Document& document);
+// Fills in the scene's nodes and their order. Refuses a cycle, and a node with two parents.
+void read_nodes(const Document& document, Scene& scene);
+
+// Whether each node is in the default scene, else in the first. A file without scenes shows them all.
+std::vector<bool> find_shown_nodes(const Document& document, const Scene& scene);
+
+// `reference` is the node's index of the camera or the light.
+SceneCamera read_camera(const Document& document, const JsonNode& reference, uint32_t node);
+Light read_light(const Document& document, const JsonNode& reference, uint32_t node);
 
 // The transforms, within a node, of the copies of its mesh: those of EXT_mesh_gpu_instancing, else the identity.
 std::vector<glm::dmat4> read_copies(Document& document, const JsonNode& node);

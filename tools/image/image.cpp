@@ -3,6 +3,9 @@
 #include "image/codecs.hpp"
 #include "support/failure.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace pgfx::tools {
 
 Image::Image(Size size) : size(size) {
@@ -19,7 +22,26 @@ Image decode_image(ByteSpan file) {
     if (as_text(file).starts_with("\xFF\xD8")) {
         return decode_jpeg(file);
     }
-    fail("is {}", file.empty() ? "empty" : "neither a PNG nor a JPEG image");
+    if (as_text(file).starts_with("RIFF") && as_text(file).find("WEBP") == 8) {
+        return decode_webp(file);
+    }
+    fail("is {}", file.empty() ? "empty" : "not a PNG, JPEG or WebP image");
+}
+
+double srgb_to_linear(uint8_t code) {
+    const double value = code / 255.0;
+    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+}
+
+void unpremultiply(Image& image) {
+    for (size_t pixel = 0; pixel < image.bytes.size(); pixel += 4) {
+        const uint8_t alpha = image.bytes[pixel + 3];
+        for (size_t channel = pixel; channel < pixel + 3 && alpha != 255; ++channel) {
+            const double value = alpha == 0 ? 0 : std::min(srgb_to_linear(image.bytes[channel]) * 255 / alpha, 1.0);
+            const double encoded = value <= 0.0031308 ? 12.92 * value : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
+            image.bytes[channel] = static_cast<uint8_t>(std::lround(255 * encoded));
+        }
+    }
 }
 
 Image load_image(const std::string& path) {

@@ -31,8 +31,13 @@ struct Image {
     ByteVector bytes;
 };
 
-// PNG or JPEG, told apart by content. Gamma and colour profiles are ignored, as glTF asks.
+// PNG, JPEG or WebP, told apart by content. Gamma and colour profiles are ignored, as glTF asks.
 Image decode_image(ByteSpan file);
+
+double srgb_to_linear(uint8_t code);
+
+// Turns sRGB colours that were multiplied by their alpha, in linear light, into straight ones.
+void unpremultiply(Image& image);
 
 // These two name the file in a failure.
 Image load_image(const std::string& path);

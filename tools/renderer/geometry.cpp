@@ -17,16 +17,24 @@ glm::dvec3 choose_origin(const Bounds& bounds) {
     return origin;
 }
 
-Buffer upload_stream(const Device& device, const std::vector<float>& values, const glm::vec3& origin) {
-    const pgfx_buffer_desc desc = {.usage = PGFX_BUFFER_VERTEX, .label = "model's vertices"};
-    if (origin == glm::vec3(0)) {
-        return device.create_buffer(desc, values);
+Bounds bounds_of(const Primitive& primitive) {
+    Bounds bounds;
+    for (const glm::vec3& position : drawn_positions(primitive)) {
+        bounds.add(position);
     }
-    std::vector<float> moved = values;
-    for (size_t index = 0; index < moved.size(); ++index) {
-        moved[index] -= origin[static_cast<int>(index % 3)];
+    return bounds;
+}
+
+void write_stream(const Device& device, pgfx_buffer buffer, uint32_t slot, const std::vector<float>& values,
+                  const glm::vec3& origin) {
+    std::vector<float> moved;
+    if (slot == attribute_position && origin != glm::vec3(0)) {
+        moved = values;
+        for (size_t index = 0; index < moved.size(); ++index) {
+            moved[index] -= origin[static_cast<int>(index % 3)];
+        }
     }
-    return device.create_buffer(desc, moved);
+    check(pgfx_write_buffer(device, buffer, 0, (moved.empty() ? values : moved).data(), values.size() * sizeof(float)));
 }
 
 } // namespace
@@ -39,14 +47,12 @@ void SceneGeometry::Part::bind(RenderEncoder& encoder) const {
 }
 
 SceneGeometry::SceneGeometry(const Device& device, const Scene& scene)
-    : zeros_(device.create_buffer({.size = sizeof(glm::vec4), .usage = PGFX_BUFFER_VERTEX, .label = "zeros"})),
+    : device_(device),
+      zeros_(device.create_buffer({.size = sizeof(glm::vec4), .usage = PGFX_BUFFER_VERTEX, .label = "zeros"})),
       parts_(scene.primitives.size()) {
     std::map<VertexStream, Bounds> stream_bounds;
     for (size_t index = 0; index < parts_.size(); ++index) {
-        Bounds bounds;
-        for (const glm::vec3& position : drawn_positions(scene.primitives[index])) {
-            bounds.add(position);
-        }
+        const Bounds bounds = bounds_of(scene.primitives[index]);
         parts_[index].center = bounds.center();
         Bounds& shared = stream_bounds[scene.primitives[index].attributes[attribute_position]];
         shared.add(bounds.low);
@@ -61,14 +67,34 @@ SceneGeometry::SceneGeometry(const Device& device, const Scene& scene)
         for (uint32_t slot = 0; slot < attribute_count; ++slot) {
             const VertexStream& stream = primitive.attributes[slot];
             if (!uploaded.contains(stream)) {
-                const glm::vec3 origin = slot == attribute_position ? part.origin : glm::dvec3(0);
-                uploaded[stream] = streams_.emplace_back(upload_stream(device, *stream, origin));
+                uploaded[stream] = streams_.emplace_back(device.create_buffer({.size = stream->size() * sizeof(float),
+                                                                               .usage = PGFX_BUFFER_VERTEX,
+                                                                               .label = "model's vertices"}));
+                write_stream(device, uploaded[stream], slot, *stream, part.origin);
             }
             part.attributes[slot] = uploaded[stream];
         }
         part.indices =
             device.create_buffer({.usage = PGFX_BUFFER_INDEX, .label = "model's indices"}, primitive.indices);
         part.index_count = primitive.indices.size();
+    }
+    for (const Deformer& deformer : scene.deformers) {
+        const uint32_t index = scene.instances[deformer.instance].primitive;
+        parts_[index].posed = scene.primitives[index].attributes;
+    }
+}
+
+void SceneGeometry::update(const Scene& scene) {
+    for (const Deformer& deformer : scene.deformers) {
+        const uint32_t index = scene.instances[deformer.instance].primitive;
+        Part& part = parts_[index];
+        for (uint32_t slot = 0; slot < attribute_count; ++slot) {
+            const VertexStream& stream = scene.primitives[index].attributes[slot];
+            if (std::exchange(part.posed[slot], stream) != stream) {
+                write_stream(device_, part.attributes[slot], slot, *stream, part.origin);
+            }
+        }
+        part.center = bounds_of(scene.primitives[index]).center();
     }
 }
 

@@ -11,6 +11,7 @@ class SceneGeometry {
 public:
     struct Part {
         std::array<pgfx_buffer, attribute_count> attributes = {};
+        VertexStreams posed; // What the buffers hold, for a primitive that is deformed.
         Buffer indices;
         uint32_t index_count = 0;
         glm::dvec3 origin = {0, 0, 0}; // What was taken off each position.
@@ -21,9 +22,13 @@ public:
 
     SceneGeometry(const Device& device, const Scene& scene);
 
+    // Uploads the vertices that the scene's pose has changed.
+    void update(const Scene& scene);
+
     const Part& operator[](uint32_t primitive) const { return parts_[primitive]; }
 
 private:
+    const Device& device_;
     Buffer zeros_; // Stands in for an absent attribute.
     std::vector<Buffer> streams_;
     std::vector<Part> parts_;

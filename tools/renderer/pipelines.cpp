@@ -5,6 +5,7 @@
 
 #include "backdrop.frag.h"
 #include "backdrop.vert.h"
+#include "data.frag.h"
 #include "surface.frag.h"
 #include "surface.vert.h"
 
@@ -50,7 +51,7 @@ BindGroupLayout make_material_layout(const Device& device) {
 
 } // namespace
 
-PipelineKey::PipelineKey(const Primitive& primitive, const Material& material, bool mirrored)
+PipelineKey::PipelineKey(const Primitive& primitive, const Material& material, bool mirrored, const Lighting& lighting)
     : topology(primitive.topology), mirrored(mirrored) {
     for (uint32_t attribute = 0; attribute < attribute_count; ++attribute) {
         attributes |= bits_if(primitive.attributes[attribute] != nullptr, 1U << attribute);
@@ -66,14 +67,34 @@ PipelineKey::PipelineKey(const Primitive& primitive, const Material& material, b
     variant |= bits_if(material.alpha_mode == AlphaMode::mask, variant_mask);
     variant |= bits_if(material.alpha_mode == AlphaMode::blend, variant_blend);
     variant |= bits_if(topology == PGFX_TOPOLOGY_POINTS, variant_points);
+    if ((variant & variant_unlit) == 0) {
+        variant |= bits_if(lighting.dome, variant_dome) | bits_if(lighting.studio_lamps, variant_lamps) |
+                   bits_if(lighting.scene_lights, variant_lights);
+    }
+}
+
+PipelineKey PipelineKey::for_data() const {
+    // Dropping what only colours the surface lets more materials share a pipeline.
+    uint32_t kept = variant_texture << role_normal | variant_normals | variant_tangents | variant_second_uv |
+                    variant_uv_transforms | variant_two_sided | variant_points;
+    if ((variant & (variant_mask | variant_blend)) != 0) {
+        kept |= variant_texture << role_base_color | variant_colors | variant_mask | variant_blend;
+    }
+    PipelineKey key = *this;
+    key.variant = (variant & kept) | variant_data;
+    if (topology != PGFX_TOPOLOGY_TRIANGLES && !reads(attribute_normal)) {
+        key.variant |= variant_unlit;
+    }
+    return key;
 }
 
 bool PipelineKey::blends() const {
-    return (variant & variant_blend) != 0;
+    return (variant & (variant_blend | variant_data)) == variant_blend;
 }
 
-ScenePipelines::ScenePipelines(const Device& device, uint32_t samples)
-    : device_(device), samples_(samples), vertex_shader_(device.create_shader_module(surface_vert, "surface.vert")),
+ScenePipelines::ScenePipelines(const Device& device, uint32_t samples, pgfx_format color_format)
+    : device_(device), samples_(samples), color_format_(color_format),
+      vertex_shader_(device.create_shader_module(surface_vert, "surface.vert")),
       fragment_shader_(device.create_shader_module(surface_frag, "surface.frag")),
       view_layout_(device.create_bind_group_layout({{.stages = PGFX_STAGE_VERTEX | PGFX_STAGE_FRAGMENT}}, "view")),
       material_layout_(make_material_layout(device)) {}
@@ -82,6 +103,11 @@ void ScenePipelines::prepare(std::span<const PipelineKey> keys) {
     const std::set<PipelineKey> distinct(keys.begin(), keys.end());
     std::vector<PipelineKey> missing(distinct.begin(), distinct.end());
     std::erase_if(missing, [&](const PipelineKey& key) { return surfaces_.contains(key); });
+
+    if (!data_shader_ &&
+        std::ranges::any_of(missing, [](const PipelineKey& key) { return key.variant & variant_data; })) {
+        data_shader_ = device_.create_shader_module(data_frag, "data.frag");
+    }
 
     std::vector<RenderPipeline> compiled(missing.size());
     run_in_parallel(missing.size() + (backdrop_ ? 0 : 1), [&](size_t index) {
@@ -105,7 +131,7 @@ RenderPipeline ScenePipelines::compile_surface(const PipelineKey& key) const {
         .primitive = {.topology = key.topology,
                       .cull = (key.variant & variant_two_sided) != 0 ? PGFX_CULL_NONE : PGFX_CULL_BACK,
                       .front_face = key.mirrored ? PGFX_WINDING_CLOCKWISE : PGFX_WINDING_COUNTER_CLOCKWISE},
-        .colors = {key.blends() ? blended_target(scene_color_format) : pgfx_color_target{scene_color_format}},
+        .colors = {key.blends() ? blended_target(color_format_) : pgfx_color_target{color_format_}},
         // A decal that lies exactly on an opaque face must still show.
         .depth = {.format = depth_format,
                   .compare = key.blends() ? PGFX_COMPARE_LESS_EQUAL : PGFX_COMPARE_LESS,
@@ -113,6 +139,12 @@ RenderPipeline ScenePipelines::compile_surface(const PipelineKey& key) const {
         .samples = samples_,
         .label = "surface",
     };
+    if ((key.variant & variant_data) != 0) {
+        desc.fragment.module = data_shader_;
+        desc.colors[0] = {DataTarget::geometry_format};
+        desc.colors[1] = {DataTarget::id_format};
+        desc.samples = 1;
+    }
     for (uint32_t slot = 0; slot < attribute_count; ++slot) {
         desc.attributes[slot] = {.format = float_formats[attribute_components[slot]], .buffer = slot};
         desc.vertex_buffers[slot].step = key.reads(Attribute{slot}) ? PGFX_STEP_VERTEX : PGFX_STEP_CONSTANT;
@@ -126,7 +158,7 @@ RenderPipeline ScenePipelines::compile_backdrop() const {
     return device_.create_render_pipeline({
         .vertex = {vertex},
         .fragment = {fragment},
-        .colors = {{scene_color_format}},
+        .colors = {{color_format_}},
         .depth = {.format = depth_format, .compare = PGFX_COMPARE_LESS_EQUAL, .read_only = true},
         .samples = samples_,
         .label = "backdrop",

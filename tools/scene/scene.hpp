@@ -13,6 +13,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace pgfx::tools {
@@ -32,10 +33,12 @@ constexpr std::array<uint32_t, attribute_count> attribute_components = {3, 3, 4,
 // Packed, and shared by the primitives that draw from the same vertices.
 using VertexStream = std::shared_ptr<const std::vector<float>>;
 
+using VertexStreams = std::array<VertexStream, attribute_count>;
+
 struct Primitive {
-    pgfx_topology topology = PGFX_TOPOLOGY_TRIANGLES;     // Points, lines or triangles, never a strip.
-    std::array<VertexStream, attribute_count> attributes; // All but the position may be null.
-    std::vector<uint32_t> indices;                        // Not empty, and all within every attribute.
+    pgfx_topology topology = PGFX_TOPOLOGY_TRIANGLES; // Points, lines or triangles, never a strip.
+    VertexStreams attributes;                         // All but the position may be null.
+    std::vector<uint32_t> indices;                    // Not empty, and all within every attribute.
     uint32_t material = 0;
 
     size_t vertex_count() const { return attributes[attribute_position]->size() / 3; }
@@ -101,9 +104,86 @@ struct Material {
 // One primitive in one place. The transform is in doubles, so that a small model far from the origin keeps its shape.
 struct Instance {
     uint32_t primitive = 0;
-    glm::dmat4 transform = glm::dmat4(1);
-    uint32_t node = 0;    // The node of the file that placed it.
-    bool scenery = false; // Framing lets it run out of the picture.
+    glm::dmat4 transform = glm::dmat4(1); // Into the scene's space.
+    uint32_t node = 0;
+    bool scenery = false;                   // Framing lets it run out of the picture, and it has no depth or id.
+    glm::dmat4 within_node = glm::dmat4(1); // Of one of the copies of an instanced mesh.
+};
+
+// What an animation can change of a node.
+struct NodeState {
+    glm::dvec3 translation = {0, 0, 0};
+    glm::dvec4 rotation = {0, 0, 0, 1}; // A quaternion with its real part last.
+    glm::dvec3 scale = {1, 1, 1};
+    std::vector<double> weights; // Of its mesh's morph targets.
+};
+
+struct Node {
+    std::string name;
+    std::optional<uint32_t> parent;
+    std::optional<glm::dmat4> matrix; // In place of the translation, rotation and scale.
+    NodeState rest;
+    glm::dmat4 world = glm::dmat4(1); // In the current pose.
+};
+
+struct Skin {
+    std::vector<uint32_t> joints;                  // Nodes.
+    std::vector<glm::dmat4> inverse_bind_matrices; // At least one for each joint.
+};
+
+// How the vertices of a primitive, which has one instance, follow from the pose.
+struct Deformer {
+    struct Influences {
+        VertexStream joints; // Four for each vertex, as are the weights.
+        VertexStream weights;
+    };
+
+    uint32_t instance = 0;
+    VertexStreams rest;
+    std::vector<VertexStreams> targets; // Displacements, laid out as the attributes are.
+    std::optional<uint32_t> skin;
+    std::vector<Influences> influences;
+};
+
+// The keyframes of one property of one node.
+struct Channel {
+    enum class Property { translation, rotation, scale, weights };
+    enum class Interpolation { linear, step, cubic_spline };
+
+    uint32_t node = 0;
+    Property property = Property::translation;
+    Interpolation interpolation = Interpolation::linear;
+    std::vector<float> times;  // Ascending, and not empty.
+    std::vector<float> values; // For each time a value; in a spline, between its two tangents.
+};
+
+struct Animation {
+    std::string name;
+    double duration = 0;
+    std::vector<Channel> channels;
+};
+
+// It shines along its node's -z.
+struct Light {
+    enum class Kind { directional, point, spot };
+
+    uint32_t node = 0;
+    Kind kind = Kind::point;
+    glm::dvec3 intensity = {1, 1, 1}; // In lux if it is directional, else in candela.
+    double range = 0;                 // 0: without end.
+    double inner_angle = 0;
+    double outer_angle = 0;
+};
+
+// It looks along its node's -z.
+struct SceneCamera {
+    uint32_t node = 0;
+    uint32_t number = 0; // In the file.
+    std::string name;
+    bool orthographic = false;
+    double half_height = 1; // As in Camera.
+    double near = 0;
+    double far = 0; // May be infinite.
 };
 
 struct Scene {
@@ -111,6 +191,14 @@ struct Scene {
     std::vector<Material> materials;
     std::vector<Primitive> primitives;
     std::vector<Instance> instances;
+    std::vector<Light> lights;
+    std::vector<SceneCamera> cameras;
+
+    std::vector<Node> nodes;          // As the file numbers them.
+    std::vector<uint32_t> node_order; // Parents before their children.
+    std::vector<Skin> skins;
+    std::vector<Deformer> deformers;
+    std::vector<Animation> animations;
 };
 
 } // namespace pgfx::tools

@@ -164,7 +164,8 @@ Material material_of(const Finish& finish) {
     return {.base_color = {finish.color, 1}, .metallic = finish.metallic, .roughness = finish.roughness};
 }
 
-Instance& add(Scene& scene, Primitive primitive, const Material& material) {
+Instance& add(Scene& scene, const char* name, Primitive primitive, const Material& material) {
+    scene.nodes.push_back({.name = name});
     primitive.material = scene.materials.size();
     scene.materials.push_back(material);
     scene.primitives.push_back(std::move(primitive));
@@ -182,22 +183,23 @@ TextureUse add(Scene& scene, Image image) {
 
 Scene make_showcase() {
     Scene scene;
-    add(scene, tessellate(knot_point, 360, 40), material_of(gold));
-    add(scene, tessellate(rim_point, 160, 12), material_of({{0.12, 0.13, 0.15}, 1, 0.3F}));
+    add(scene, "knot", tessellate(knot_point, 360, 40), material_of(gold));
+    add(scene, "rim", tessellate(rim_point, 160, 12), material_of({{0.12, 0.13, 0.15}, 1, 0.3F}));
 
     const Primitive ball = tessellate(ball_point, 64, 32);
     for (size_t index = 0; index < ball_finishes.size(); ++index) {
-        add(scene, ball, material_of(ball_finishes[index])).transform[3] = {ball_center(index), 1};
+        add(scene, "ball", ball, material_of(ball_finishes[index])).transform[3] = {ball_center(index), 1};
     }
 
     Material tiles = material_of({{1, 1, 1}, 0, 0.5F});
     tiles.textures[role_base_color] = add(scene, paint_tiles());
     tiles.textures[role_occlusion] = add(scene, paint_occlusion());
-    add(scene, tessellate(disc(plinth_radius, 0), 160, 1, plinth_radius), tiles);
+    add(scene, "plinth", tessellate(disc(plinth_radius, 0), 160, 1, plinth_radius), tiles);
 
     Material shadow = {.alpha_mode = AlphaMode::blend, .unlit = true};
     shadow.textures[role_base_color] = add(scene, paint_shadow());
-    add(scene, tessellate(disc(shadow_radius, -2.2 * plinth_rounding), 48, 1, shadow_radius), shadow).scenery = true;
+    add(scene, "shadow", tessellate(disc(shadow_radius, -2.2 * plinth_rounding), 48, 1, shadow_radius), shadow)
+        .scenery = true;
     return scene;
 }
 

@@ -22,4 +22,8 @@ inline double cosine(double radians) {
     return sine(radians + full_turn / 4);
 }
 
+inline double to_radians(double degrees) {
+    return degrees / 360 * full_turn;
+}
+
 } // namespace pgfx::tools

@@ -1,12 +1,17 @@
 #include "support/command_line.hpp"
 
 #include "support/failure.hpp"
+#include "support/process.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <cstdio>
+#include <cstring>
 #include <optional>
 
 namespace pgfx::tools {
@@ -76,14 +81,35 @@ void CommandLine::count(const std::string& names, uint32_t& value, uint32_t most
     const auto parse = [most](std::string_view text) { return parse_number(text, 1U, most); };
     add_parsed(*app_, names, value, fmt::format("a whole number from 1 to {}", most), help, parse)
         ->type_name("N")
-        ->default_str(std::to_string(value));
+        ->default_str(value != 0 ? std::to_string(value) : "");
 }
 
 void CommandLine::number(const std::string& names, double& value, double least, double most, const std::string& help) {
     const auto parse = [least, most](std::string_view text) { return parse_number(text, least, most); };
     add_parsed(*app_, names, value, fmt::format("a number from {} to {}", least, most), help, parse)
         ->type_name("X")
-        ->default_str(fmt::format("{}", value));
+        ->default_str(value >= least ? fmt::format("{}", value) : "");
+}
+
+void CommandLine::numbers(const std::string& names, std::vector<double>& values, const std::string& shape,
+                          const std::string& help) {
+    const size_t count = std::ranges::count(shape, ',') + 1;
+    const auto parse = [count](const std::string& text) -> std::optional<std::vector<double>> {
+        std::vector<double> numbers;
+        for (const std::string& part : CLI::detail::split(text, ',')) {
+            const std::optional<double> number = parse_number(CLI::detail::trim_copy(part), -1e30, 1e30);
+            if (!number) {
+                return std::nullopt;
+            }
+            numbers.push_back(*number);
+        }
+        return numbers.size() == count ? std::optional(numbers) : std::nullopt;
+    };
+    add_parsed(*app_, names, values, "the numbers " + shape, help, parse)->type_name(shape);
+}
+
+bool CommandLine::has(const std::string& name) const {
+    return app_->count(name) != 0;
 }
 
 void CommandLine::backend(std::string& value) {
@@ -123,6 +149,28 @@ void CommandLine::parse() {
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
     }
+}
+
+Status run_command(const Command& command, std::vector<std::string> arguments) {
+    try {
+        CommandLine line(std::string(command.name), command.summary, std::move(arguments));
+        command.run(line);
+        if (std::fflush(stdout) != 0) {
+            fail("standard output can't be written ({})", std::strerror(errno));
+        }
+        return status_done;
+    } catch (const HelpShown&) {
+        return status_done;
+    } catch (const UsageError& error) {
+        complain(fmt::format("{}; see `polygfx {} --help`", error.what(), command.name));
+        return status_wrong_usage;
+    } catch (const std::bad_alloc&) {
+        complain("out of memory");
+    } catch (const std::exception& error) {
+        show_progress("");
+        complain(error.what());
+    }
+    return status_failed;
 }
 
 } // namespace pgfx::tools

@@ -32,6 +32,10 @@ public:
     void count(const std::string& names, uint32_t& value, uint32_t most, const std::string& help);
     void number(const std::string& names, double& value, double least, double most, const std::string& help);
 
+    // Exactly as many numbers, with commas between them, as `shape` has names: "X,Y,Z".
+    void numbers(const std::string& names, std::vector<double>& values, const std::string& shape,
+                 const std::string& help);
+
     // The options that mean the same in several commands.
     void backend(std::string& value);
     void json(bool& value);
@@ -42,9 +46,23 @@ public:
     // Throws UsageError or HelpShown.
     void parse();
 
+    // After parsing: whether the user gave that option.
+    bool has(const std::string& name) const;
+
 private:
     std::unique_ptr<CLI::App> app_;
     std::vector<std::string> arguments_;
 };
+
+enum Status { status_done = 0, status_failed = 1, status_wrong_usage = 2 };
+
+struct Command {
+    std::string_view name;
+    const char* summary;
+    void (*run)(CommandLine&);
+};
+
+// Turns whatever the command throws into a message and a status.
+Status run_command(const Command& command, std::vector<std::string> arguments);
 
 } // namespace pgfx::tools

@@ -46,6 +46,17 @@ void write_all(const Descriptor& file, ByteSpan contents) {
     }
 }
 
+// A symbolic link is followed, not replaced.
+std::filesystem::path final_path(const std::string& path) {
+    std::error_code error;
+    const std::filesystem::path resolved = std::filesystem::canonical(path, error);
+    return error ? std::filesystem::path(path) : resolved;
+}
+
+std::string partial_path(const std::string& path, int process) {
+    return final_path(path).parent_path() / fmt::format(".polygfx-{}.partial", process);
+}
+
 } // namespace
 
 ByteVector read_file(const std::string& path) {
@@ -73,24 +84,26 @@ ByteVector read_file(const std::string& path) {
 
 void write_file(const std::string& path, ByteSpan contents) {
     struct stat status = {};
-    const bool exists = ::stat(path.c_str(), &status) == 0;
-    if (exists && !S_ISREG(status.st_mode)) {
+    if (::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
         write_all(Descriptor(path, O_WRONLY, "written"), contents);
         return;
     }
-    // A symbolic link is followed, not replaced.
-    const std::filesystem::path target = exists ? std::filesystem::canonical(path) : std::filesystem::path(path);
-    const std::string partial = target.parent_path() / fmt::format(".polygfx-{}.partial", ::getpid());
+    const std::string partial = partial_path(path, ::getpid());
+    remove_partial_file(path, ::getpid());
     const Descriptor file(partial, O_WRONLY | O_CREAT | O_EXCL, "written");
     try {
         write_all(file, contents);
-        if (::rename(partial.c_str(), target.c_str()) != 0) {
+        if (::rename(partial.c_str(), final_path(path).c_str()) != 0) {
             fail_to("written");
         }
     } catch (...) {
         ::unlink(partial.c_str());
         throw;
     }
+}
+
+void remove_partial_file(const std::string& path, int process) {
+    ::unlink(partial_path(path, process).c_str());
 }
 
 } // namespace pgfx::tools

@@ -22,4 +22,7 @@ ByteVector read_file(const std::string& path);
 // The file appears whole or not at all. A device or a pipe, such as /dev/stdout, is written in place.
 void write_file(const std::string& path, ByteSpan contents);
 
+// Removes what a process that was killed while writing `path` left behind.
+void remove_partial_file(const std::string& path, int process);
+
 } // namespace pgfx::tools

@@ -94,6 +94,17 @@ bool JsonNode::boolean_or(bool fallback) const {
     return value_ ? value_->get<bool>() : fallback;
 }
 
+size_t JsonNode::choice(std::span<const std::string_view> names) const {
+    std::string expected;
+    for (size_t index = 0; index < names.size(); ++index) {
+        if (text() == names[index]) {
+            return index;
+        }
+        expected += fmt::format("{}{}", index == 0 ? "" : index + 1 < names.size() ? ", " : " or ", names[index]);
+    }
+    refuse(expected);
+}
+
 void JsonNode::read_numbers(std::span<double> values) const {
     if (value_ && size() != values.size()) {
         fail("{} must have {} numbers, not {}", path_, values.size(), size());
@@ -123,9 +134,18 @@ Json::Json(const std::vector<Json>& items) {
         lines.push_back(item.text_);
     }
     enclose('[', lines, ']');
+    if (text_.find_first_of("\"[", 1) == std::string::npos) {
+        text_ = line();
+    }
 }
 
-Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> members) {
+Json Json::exact(double value) {
+    Json result;
+    result.text_ = std::isfinite(value) ? fmt::format("{}", value + 0.0) : "null";
+    return result;
+}
+
+Json Json::object(const Members& members) {
     std::vector<std::string> lines;
     for (const auto& [name, value] : members) {
         lines.push_back(Json(name).text_ + ": " + value.text_);
@@ -146,6 +166,19 @@ void Json::enclose(char open, const std::vector<std::string>& lines, char close)
     }
     text_ += lines.empty() ? "" : "\n";
     text_ += close;
+}
+
+std::string Json::line() const {
+    // A line break within a string is escaped, so each one here begins some indentation.
+    std::string result;
+    for (size_t at = 0; at < text_.size(); ++at) {
+        if (text_[at] == '\n') {
+            result += result.back() == ',' ? " " : "";
+            at = text_.find_first_not_of(' ', at + 1);
+        }
+        result += text_[at];
+    }
+    return result;
 }
 
 void Json::print() const {

@@ -5,7 +5,6 @@
 
 #include <concepts>
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
@@ -37,6 +36,10 @@ public:
     uint32_t integer_or(uint32_t fallback) const { return value_ ? integer() : fallback; }
     bool boolean_or(bool fallback) const;
 
+    // The position of this string among `names`.
+    size_t choice(std::span<const std::string_view> names) const;
+    size_t choice_or_first(std::span<const std::string_view> names) const { return value_ ? choice(names) : 0; }
+
     // Reads an array of exactly that length, or leaves `values` alone if it is absent.
     void read_numbers(std::span<double> values) const;
 
@@ -65,10 +68,17 @@ public:
     Json(const char* value) : Json(std::string_view(value)) {}
     Json(const std::vector<Json>& items);
 
-    static Json object(std::initializer_list<std::pair<std::string_view, Json>> members);
+    using Members = std::vector<std::pair<std::string_view, Json>>;
+    static Json object(const Members& members);
+
+    // With every digit, where a plain double gets seven.
+    static Json exact(double value);
 
     // To standard output, indented.
     void print() const;
+
+    // On one line.
+    std::string line() const;
 
 private:
     void enclose(char open, const std::vector<std::string>& lines, char close);

@@ -22,6 +22,11 @@ double read_clock_ms(clockid_t clock) {
     return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
 }
 
+bool& shows_progress() {
+    static bool shows = isatty(STDERR_FILENO) != 0;
+    return shows;
+}
+
 } // namespace
 
 double process_ms() {
@@ -46,9 +51,13 @@ size_t processor_count() {
 }
 
 void show_progress(const std::string& text) {
-    if (isatty(STDERR_FILENO) != 0) {
+    if (shows_progress()) {
         std::fprintf(stderr, "\r\033[K%s", printable(text).c_str());
     }
+}
+
+void hide_progress() {
+    shows_progress() = false;
 }
 
 void* load_symbol(const char* library, const char* name) {

@@ -18,6 +18,9 @@ size_t processor_count();
 // Replaces the line of progress on standard error, if that is a terminal. Empty text removes it.
 void show_progress(const std::string& text);
 
+// For good, in a process whose parent shows the progress.
+void hide_progress();
+
 // Loads a shared library, for good, from where the program's own libraries are found.
 void* load_symbol(const char* library, const char* name);
 

@@ -54,12 +54,11 @@ vec3 lamp_light(Surface surface, vec3 to_lamp, vec3 light) {
     return light * lit * mix(surface.diffuse, vec3(width_squared / (falloff * falloff * shadowing)), fresnel);
 }
 
-vec3 studio_light(Surface surface, vec3 up, float occlusion) {
+vec3 studio_lamps(Surface surface) {
     vec3 key = lamp_light(surface, normalize(vec3(-0.58, 0.56, 0.59)), vec3(0.84, 0.80, 0.73));
     vec3 fill = lamp_light(surface, normalize(vec3(0.80, 0.05, 0.60)), vec3(0.08, 0.09, 0.12));
     vec3 rim = lamp_light(surface, normalize(vec3(0.55, 0.55, -0.63)), vec3(0.36, 0.37, 0.40));
-    // The lamps cast no shadows, so occlusion stands in for part of those.
-    return dome_light(surface, up) * occlusion + (key + fill + rim) * (0.5 + 0.5 * occlusion);
+    return key + fill + rim;
 }
 
 // The shoulder of Khronos PBR Neutral: base colours come through unchanged, and only highlights are compressed. Its toe

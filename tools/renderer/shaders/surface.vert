@@ -2,12 +2,6 @@
 #extension GL_GOOGLE_include_directive : require
 #include "surface.glsl"
 
-// Each column holds one row of the transform, so vectors multiply from the left.
-layout(push_constant) uniform Placement {
-    mat3x4 to_view;
-    mat3x4 normal_to_view; // [0].w is -1 if the transform mirrors, else 1.
-} placement;
-
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 tangent;
@@ -22,13 +16,9 @@ layout(location = 3) out vec2 out_first_uv;
 layout(location = 4) out vec2 out_second_uv;
 layout(location = 5) out vec4 out_color;
 
-vec3 unit(vec3 direction) {
-    return direction * inversesqrt(max(dot(direction, direction), 1e-36));
-}
-
 void main() {
     vec3 in_view = vec4(position, 1.0) * placement.to_view;
-    gl_Position = vec4(in_view * view.projection.xyz + vec3(0.0, 0.0, view.projection.w), -in_view.z);
+    gl_Position = vec4(in_view * view.projection.xyz + vec3(0.0, 0.0, view.projection.w), clip_w(in_view));
     if (HAS(variant_points)) {
         gl_PointSize = 1.0;
     }

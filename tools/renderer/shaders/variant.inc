@@ -12,3 +12,7 @@ const uint variant_two_sided = 1u << 12;
 const uint variant_mask = 1u << 13;
 const uint variant_blend = 1u << 14;
 const uint variant_points = 1u << 15;
+const uint variant_dome = 1u << 16;
+const uint variant_lamps = 1u << 17;  // The studio's.
+const uint variant_lights = 1u << 18; // The scene's.
+const uint variant_data = 1u << 19;   // data.frag in place of surface.frag.

@@ -1,0 +1,14 @@
+pkg_check_modules(ImGui QUIET IMPORTED_TARGET imgui)
+if(NOT ImGui_FOUND)
+    message(STATUS "polygfx-imgui is left out: it needs Dear ImGui (libimgui-dev)")
+    return()
+endif()
+
+# Static, since it must share the program's own copy of ImGui.
+add_library(polygfx-imgui STATIC renderer.cpp)
+add_library(polygfx::imgui ALIAS polygfx-imgui)
+target_include_directories(polygfx-imgui PUBLIC include)
+target_link_libraries(polygfx-imgui PUBLIC polygfx::polygfx PkgConfig::ImGui)
+polygfx_embed_shaders(polygfx-imgui shaders/imgui.frag shaders/imgui.vert)
+install(TARGETS polygfx-imgui)
+install(DIRECTORY include/ TYPE INCLUDE)
