@@ -141,6 +141,7 @@ JobReport Studio::render_once(const Job& job, Scene scene) {
     report.frame_ms = median(times);
     const pgfx_device_info info = device_.info();
     report.backend = info.backend;
+    report.degraded = info.degraded != 0;
     report.adapter = info.adapter.name;
     return report;
 }
