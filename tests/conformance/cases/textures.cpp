@@ -256,6 +256,28 @@ CASE(texture, depth_and_stencil_are_written_apart, no_features) {
     test.expect_bytes(texture.read(), depth, "the depth, after a write of stencil");
 }
 
+CASE(texture, a_copy_of_one_aspect_leaves_the_other, no_features) {
+    test.require(PGFX_FORMAT_D32_FLOAT_S8_UINT, PGFX_CAN_COPY);
+    Random random;
+    const auto random_texture = [&] {
+        pgfx::Texture texture =
+            test.device.create_texture({.width = 5, .height = 3, .format = PGFX_FORMAT_D32_FLOAT_S8_UINT});
+        texture.write(random_texels(PGFX_FORMAT_D32_FLOAT, 15, random));
+        texture.write(random.bytes(15), {.aspect = PGFX_ASPECT_STENCIL});
+        return texture;
+    };
+    for (const auto& [copied, other] :
+         {std::pair{PGFX_ASPECT_DEPTH, PGFX_ASPECT_STENCIL}, {PGFX_ASPECT_STENCIL, PGFX_ASPECT_DEPTH}}) {
+        const pgfx::Texture source = random_texture();
+        const pgfx::Texture destination = random_texture();
+        const Blob before = destination.read({.aspect = other});
+        const pgfx_texture_copy copy{source, {.aspect = copied}, destination};
+        test.frame([&](pgfx::Frame& frame) { frame.copy_texture(copy); });
+        test.expect_bytes(destination.read(copy.region), source.read(copy.region), text("the copied aspect ", copied));
+        test.expect_bytes(destination.read({.aspect = other}), before, text("the other aspect ", other));
+    }
+}
+
 CASE(texture, narrow_rows_do_not_shear, no_features) {
     test.require(PGFX_FORMAT_R8_UNORM, PGFX_CAN_COPY);
     for (const uint32_t width : {1, 3, 5}) {

@@ -13,8 +13,6 @@ struct KnownFault {
 // A fault belongs here only if it is the driver's, no backend can reasonably work around it, and its case checks
 // nothing else.
 constexpr KnownFault known_faults[] = {
-    {"image/size_takes_a_level_for_each_invocation", "llvmpipe", "Mesa 22.",
-     "llvmpipe gives every lane the size of the first lane's level"},
     {"multisample/interpolation_at_a_sample_has_its_perspective", "llvmpipe", "Mesa 22.",
      "llvmpipe divides by the w of the pixel's centre"},
     {"scale/patches_are_numbered_through_a_long_draw", "llvmpipe", "Mesa 22.",
