@@ -69,6 +69,15 @@ void check_interface_sizes(const Instructions& instructions) {
     }
 }
 
+// SPIRV-Tools refuses a source language that is newer than itself, as Slang and WGSL may be. The word changes nothing.
+void forget_new_source_languages(std::span<uint32_t> words) {
+    for (size_t at = header_words; at + 1 < words.size(); at += std::max(words[at] >> spv::WordCountShift, 1U)) {
+        if ((words[at] & spv::OpCodeMask) == spv::OpSource && words[at + 1] > spv::SourceLanguageHLSL) {
+            words[at + 1] = spv::SourceLanguageUnknown;
+        }
+    }
+}
+
 } // namespace
 
 std::vector<uint32_t> read_words(std::span<const std::byte> code) {
@@ -100,6 +109,7 @@ std::vector<uint32_t> read_words(std::span<const std::byte> code) {
         refuse_unsupported("SPIR-V " + std::to_string(version >> 16) + "." + std::to_string(version >> 8 & 0xFF) +
                            ", which is later than 1.6,");
     }
+    forget_new_source_languages(words);
     return words;
 }
 

@@ -5,7 +5,8 @@
 
 namespace pgfx::shader {
 
-// Checks the header, and gives the words in the host's byte order. Throws Error.
+// Checks the header, and gives the words in the host's byte order, with any new source language as unknown. Throws
+// Error.
 std::vector<uint32_t> read_words(std::span<const std::byte> code);
 
 // Throws Error.

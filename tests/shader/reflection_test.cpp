@@ -393,6 +393,13 @@ BOOST_AUTO_TEST_CASE(any_version_byte_order_and_alignment_loads) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_module_from_slang_loads) {
+    // 11 is Slang, in an OpSource of three words.
+    const Module module =
+        load(assemble("OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" OpSource !11 1", "", ""));
+    BOOST_TEST(module.entry_points().size() == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(a_name_is_always_utf8) {
     const Module module = load(assemble("OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main \"main\" %in "
                                         "OpName %in \"\xC3\xA9\xC3 \xED\xA0\x80\xC0\xAF\" OpDecorate %in Location 0",
