@@ -58,9 +58,10 @@ size_t hash_of(const Node& node) {
     return hash;
 }
 
-/// Nodes are numbered as they are made, which is program order but for results that were added afterwards.
+/// Nodes are numbered as they are made, which is program order but for a construct's results: those belong at its end.
 bool precedes(const Node* value, const Node* user) {
-    return user == nullptr || (value->op == Op::result ? value->parent->id : value->id) < user->id;
+    const bool ends_construct = value->op == Op::result && is_construct(value->parent->op);
+    return user == nullptr || (ends_construct ? value->parent->last_id : value->id) < user->id;
 }
 
 bool ends_by_leaving(const Block* block, const Node* construct) {
@@ -241,6 +242,7 @@ void Builder::move_out(Block* block, size_t kept) {
 
 void Builder::close(Node* construct) {
     drop();
+    construct->last_id = static_cast<uint32_t>(shader_.nodes.size() - 1);
     if (construct->op == Op::branch && is_worth_flattening(construct)) {
         move_out(construct->body);
         move_out(construct->otherwise);

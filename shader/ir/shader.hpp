@@ -106,6 +106,7 @@ struct Node {
 
     Block* body = nullptr; ///< This and the rest: of a construct.
     Block* otherwise = nullptr;
+    uint32_t last_id = 0; ///< Of the last node that was made before it ended.
     std::vector<Node*> parameters;
     std::vector<Node*> leaves; ///< Every leave that goes to its end.
 

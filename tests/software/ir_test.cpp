@@ -4,6 +4,8 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <set>
+
 namespace pgfx::software::test {
 namespace {
 
@@ -18,8 +20,31 @@ const char* const fragment_interface = R"(
     layout(push_constant) uniform Push { vec4 p; int count; };
 )";
 
+/// Whether each operand is defined earlier in its own block or one around it.
+bool is_well_scoped(const ir::Block& block, std::set<const ir::Node*> visible) {
+    for (const ir::Node* node : block.nodes) {
+        bool sound = std::ranges::all_of(node->operands, [&](const ir::Node* value) {
+            return value == nullptr || value->op == Op::constant || value->op == Op::undefined ||
+                   visible.contains(value);
+        });
+        std::set<const ir::Node*> inside = visible;
+        inside.insert(node->parameters.begin(), node->parameters.end());
+        for (const ir::Block* inner : {node->body, node->otherwise}) {
+            sound = sound && (inner == nullptr || is_well_scoped(*inner, inside));
+        }
+        if (!sound) {
+            return false;
+        }
+        visible.insert(node);
+        visible.insert(node->results.begin(), node->results.end());
+    }
+    return true;
+}
+
 ir::Shader lower_glsl(Stage stage, const std::string& source, std::span<const ir::Specialization> constants = {}) {
-    return ir::lower({.words = compile_glsl(stage, source), .stage = stage, .constants = constants});
+    ir::Shader shader = ir::lower({.words = compile_glsl(stage, source), .stage = stage, .constants = constants});
+    BOOST_CHECK_MESSAGE(is_well_scoped(shader.body(), {}), ir::to_text(shader));
+    return shader;
 }
 
 ir::Shader lower_fragment(const std::string& body) {
@@ -74,6 +99,12 @@ BOOST_AUTO_TEST_CASE(code_is_simplified_as_it_is_built) {
         const ir::Shader shader = lower_fragment(test.body);
         BOOST_CHECK_MESSAGE(count(shader, test.op) == test.expected, test.body << '\n' << ir::to_text(shader));
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_discard_hands_out_no_value_that_comes_after_it) {
+    const ir::Shader shader =
+        lower_fragment("if (count == 0) color = sin(a); else { if (a.x < 0) discard; color = cos(a); }");
+    BOOST_CHECK(shader.summary.discards && shader.summary.outputs.size() == 4);
 }
 
 BOOST_AUTO_TEST_CASE(work_that_does_not_change_leaves_its_loop) {

@@ -49,6 +49,7 @@ void main() {
     d = uint(dFdxFine(float(id * id)) + dFdyFine(gl_FragCoord.x * gl_FragCoord.y) * 2.0);
     work();
     finish();
+    gl_FragDepth = float(a & 255u) / 256.0;
 })";
 
 const char* const vertex_main = R"(

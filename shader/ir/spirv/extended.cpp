@@ -293,7 +293,7 @@ Scalars expand_function(Builder& builder, uint32_t code, const Operands& operand
 
 void Translator::translate_extended(const Instruction& instruction) {
     const std::string_view set = module_.definition(instruction[0]).text(0);
-    if (set.starts_with("NonSemantic.")) {
+    if (set.starts_with("NonSemantic.") || set.find("DebugInfo") != std::string_view::npos) {
         return;
     }
     if (set != "GLSL.std.450") {
