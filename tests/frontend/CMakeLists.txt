@@ -1,14 +1,24 @@
-add_library(polygfx-test-rig STATIC rig.cpp)
+# It takes the place of the real module for X11, in a folder that only these tests search.
+add_library(polygfx-test-present MODULE fake_present.cpp)
+target_link_libraries(polygfx-test-present PRIVATE polygfx-present-abi)
+set_target_properties(polygfx-test-present PROPERTIES PREFIX "" OUTPUT_NAME polygfx-present-x11
+                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_library(polygfx-test-rig STATIC rig.cpp scripted_backend.cpp)
+add_dependencies(polygfx-test-rig polygfx-test-present)
+target_compile_definitions(polygfx-test-rig PRIVATE "POLYGFX_TEST_PRESENT=\"${CMAKE_CURRENT_BINARY_DIR}\""
+                                                    "POLYGFX_BACKEND_FOLDER=\"${CMAKE_LIBRARY_OUTPUT_DIRECTORY}\"")
 target_link_libraries(polygfx-test-rig PUBLIC polygfx::polygfx polygfx-mock-control polygfx-test-main)
 target_compile_options(polygfx-test-rig PRIVATE -O0)
 polygfx_embed_shaders(polygfx-test-rig shaders/plain.vert shaders/mesh.vert shaders/plain.frag shaders/rgb.frag
                       shaders/varying.frag shaders/textured.frag shaders/shadow.frag shaders/copy.comp
-                      shaders/double.comp shaders/patch.tesc shaders/patch.tese shaders/integer.frag)
+                      shaders/double.comp shaders/patch.tesc shaders/patch.tese shaders/integer.frag
+                      shaders/corner.vert shaders/fetch.frag)
 
 set(frontend "${PROJECT_SOURCE_DIR}/frontend/src")
 polygfx_add_test(frontend
     SOURCES allocations.cpp commands.cpp devices.cpp error_cases.cpp error_cases_frames.cpp error_cases_objects.cpp
-            lifetimes.cpp memory_backend.cpp zeroing.cpp
+            lifetimes.cpp memory_backend.cpp owners.cpp surfaces.cpp switching.cpp zeroing.cpp
     LIBRARIES polygfx-test-rig)
 target_include_directories(test-frontend PRIVATE "${frontend}")
 target_compile_definitions(test-frontend PRIVATE "POLYGFX_ERROR_PAGE=\"${PROJECT_SOURCE_DIR}/docs/errors.md\"")
@@ -20,4 +30,5 @@ polygfx_add_test(handles
     LIBRARIES polygfx::backend-abi fmt::fmt)
 target_include_directories(test-handles PRIVATE "${frontend}" "${PROJECT_SOURCE_DIR}/frontend/include")
 
+polygfx_add_test(pairs SOURCES pairs.cpp LIBRARIES polygfx-test-rig)
 polygfx_add_test(threads SOURCES threads.cpp LIBRARIES polygfx-test-rig)

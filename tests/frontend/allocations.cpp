@@ -1,4 +1,5 @@
 // What the frontend asks of the heap. The program's own malloc counts, for every library in it.
+#include "fake_window.hpp"
 #include "rig.hpp"
 
 #include <boost/test/unit_test.hpp>
@@ -59,7 +60,7 @@ size_t heap_bytes() {
 }
 
 // A frame with some of everything.
-class BusyScene : public Rig {
+class BusyScene : FakeWindow, public Rig {
 public:
     explicit BusyScene(const char* backend) : Rig({.backend = backend}) {
         const pgfx_encoder encoder = begin_bundle();
@@ -69,6 +70,10 @@ public:
         ok(pgfx_pop_debug_group(encoder));
         bundle_ = end_bundle(encoder);
         ok(write(mesh_, 0, 4));
+        pgfx_texture image{};
+        begin_frame();
+        ok(pgfx_acquire_surface_texture(frame, window_, &image, nullptr, nullptr));
+        end_frame();
         events.take();
     }
 
@@ -77,6 +82,8 @@ public:
     void record(uint32_t draws, const Make& make) {
         make([&] { return pgfx_begin_frame(device, &frame); });
         make([&] { return write(uniforms_, 0, 64); });
+        pgfx_texture image{};
+        make([&] { return pgfx_acquire_surface_texture(frame, window_, &image, nullptr, nullptr); });
         make([&] { return pgfx_push_frame_debug_group(frame, "a name too long for a small string"); });
         make([&] { return pgfx_generate_mipmaps(device, picture_); });
         record_compute(make);
@@ -119,6 +126,7 @@ private:
         return group(textured_, {{.buffer = uniforms_}, {.binding = 1, .texture = picture_, .sampler = sampler()}});
     }
 
+    const pgfx_surface window_ = surface(desc());
     const pgfx_texture target_ = target();
     const pgfx_texture picture_ = texture({.width = 8, .height = 8, .levels = 3, .usage = PGFX_TEXTURE_MIPMAPS});
     const pgfx_buffer uniforms_ = buffer(64, PGFX_BUFFER_UNIFORM | PGFX_BUFFER_STORAGE);
@@ -143,7 +151,7 @@ void run_frame(BusyScene& scene, uint32_t draws) {
 BOOST_AUTO_TEST_SUITE(allocations, *boost::unit_test::precondition(counting))
 
 BOOST_AUTO_TEST_CASE(a_steady_frame_of_ten_thousand_draws_allocates_and_logs_nothing) {
-    for (const char* backend : {"mock:log=off", "mock-minimal:log=off"}) {
+    for (const char* backend : {"mock:log=off", "mock-minimal:log=off,mock"}) {
         BusyScene scene(backend);
         const uint64_t cold = allocation_count;
         run_frame(scene, 10000);
@@ -229,6 +237,19 @@ BOOST_AUTO_TEST_CASE(two_hundred_devices_leave_nothing_behind) {
     }
     // Less than the smallest allocation for each device; freed memory in malloc's own caches counts as used.
     BOOST_CHECK_LT(heap_bytes(), warm + size_t{180} * 32);
+}
+
+BOOST_AUTO_TEST_CASE(two_hundred_switches_leave_nothing_behind) {
+    BusyScene scene("mock:log=off");
+    size_t warm = 0;
+    for (int round = 0; round < 220; ++round) {
+        warm = round == 20 ? heap_bytes() : warm;
+        run_frame(scene, 1);
+        ok(scene.switch_to(round % 2 == 0 ? "mock-minimal:log=off,mock" : "mock:log=off"));
+        ok(pgfx_take_backend_changes(scene.device, [](void*, const pgfx_backend_change*) {}, nullptr));
+        scene.events.take();
+    }
+    BOOST_CHECK_LT(heap_bytes(), warm + size_t{200} * 32);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

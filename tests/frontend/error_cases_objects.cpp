@@ -92,6 +92,29 @@ const ErrorCase cases[] = {
          s.buffer(4);
          s.attempt([&] { return s.write(other.buffer(4), 0, 4); });
      }},
+    {"not_owner", "buffer 0 belongs to another owner",
+     [](Scene& s) {
+         const pgfx_buffer buffer = s.buffer(4);
+         pgfx_device owner{};
+         ok(pgfx_create_owner(s.device, nullptr, &owner));
+         s.attempt([&] { return pgfx_destroy_buffer(owner, buffer); });
+     }},
+    {"surface_unavailable", "no display",
+     [](Scene& s) {
+         const pgfx_surface_desc desc{.system = PGFX_WINDOW_WAYLAND};
+         pgfx_surface surface{};
+         s.attempt([&] { return pgfx_create_surface(s.device, &desc, &surface); });
+     }},
+    {"contents_lost", "buffer 0",
+     [](Scene& s) {
+         const pgfx_buffer buffer = s.buffer(4);
+         ok(s.write(buffer, 0, 4));
+         s.mock->lose_device(s.mock->device);
+         pgfx_begin_frame(s.device, &s.frame);
+         ok(s.switch_to("mock"));
+         char data[4];
+         s.attempt([&] { return pgfx_read_buffer(s.device, buffer, 0, data, sizeof data); });
+     }},
     {"missing_feature",
      "storage_buffers",
      [](Scene& s) { s.attempt_buffer({.size = 4, .usage = PGFX_BUFFER_STORAGE}); },

@@ -9,7 +9,9 @@
 #include <stdexcept>
 
 #include "copy.comp.h"
+#include "corner.vert.h"
 #include "double.comp.h"
+#include "fetch.frag.h"
 #include "integer.frag.h"
 #include "mesh.vert.h"
 #include "patch.tesc.h"
@@ -88,16 +90,17 @@ std::string in_child(const std::function<std::string()>& body) {
 
 std::span<const uint32_t> spirv(const std::string& name) {
     static const std::map<std::string, std::span<const uint32_t>> modules = {
-        {"copy.comp", copy_comp},     {"double.comp", double_comp},     {"integer.frag", integer_frag},
-        {"mesh.vert", mesh_vert},     {"patch.tesc", patch_tesc},       {"patch.tese", patch_tese},
-        {"plain.frag", plain_frag},   {"plain.vert", plain_vert},       {"rgb.frag", rgb_frag},
-        {"shadow.frag", shadow_frag}, {"textured.frag", textured_frag}, {"varying.frag", varying_frag}};
+        {"copy.comp", copy_comp},         {"corner.vert", corner_vert},   {"double.comp", double_comp},
+        {"fetch.frag", fetch_frag},       {"integer.frag", integer_frag}, {"mesh.vert", mesh_vert},
+        {"patch.tesc", patch_tesc},       {"patch.tese", patch_tese},     {"plain.frag", plain_frag},
+        {"plain.vert", plain_vert},       {"rgb.frag", rgb_frag},         {"shadow.frag", shadow_frag},
+        {"textured.frag", textured_frag}, {"varying.frag", varying_frag}};
     return modules.at(name);
 }
 
 pgfx_device_desc Events::attach(pgfx_device_desc desc) {
-    static const char* const folders[] = {POLYGFX_TEST_BACKENDS};
-    desc.search = {folders, 1};
+    static const char* const folders[] = {POLYGFX_TEST_BACKENDS, POLYGFX_TEST_PRESENT};
+    desc.search = {folders, 2};
     desc.log_level = desc.log_level != PGFX_LOG_DEFAULT ? desc.log_level : PGFX_LOG_INFO;
     desc.log_user = this;
     desc.log_callback = [](void* user, const pgfx_log_event* given) {
@@ -105,6 +108,9 @@ pgfx_device_desc Events::attach(pgfx_device_desc desc) {
         Event event{given->level, given->name, {}};
         for (const pgfx_field& field : std::span(given->fields, given->field_count)) {
             event.fields[field.name] = field.value;
+        }
+        if (event.name == "mock_violation") {
+            BOOST_ERROR("the mock says: " << event.fields["message"]);
         }
         if (self.listener) {
             self.listener(event);
@@ -123,9 +129,29 @@ std::vector<Event> Events::take() {
 Rig::Rig(pgfx_device_desc desc) {
     desc = events.attach(desc);
     ok(pgfx_open_device(&desc, &device));
+    mock = find_mock();
+}
+
+const pgfx_mock* Rig::find_mock() const {
     const void* table = nullptr;
     pgfx_find_extension(device, PGFX_MOCK_EXTENSION, &table);
-    mock = static_cast<const pgfx_mock*>(table);
+    return static_cast<const pgfx_mock*>(table);
+}
+
+pgfx_result Rig::switch_to(const char* backend) {
+    const pgfx_result result = pgfx_switch_backend(device, backend);
+    mock = result == PGFX_OK ? find_mock() : mock;
+    return result;
+}
+
+pgfx_statistics Rig::statistics() const {
+    pgfx_statistics result{};
+    ok(pgfx_get_statistics(device, &result));
+    return result;
+}
+
+pgfx_surface Rig::surface(const pgfx_surface_desc& desc) const {
+    return create(pgfx_create_surface, device, desc);
 }
 
 void Rig::close() {
@@ -133,11 +159,7 @@ void Rig::close() {
         mock->set_pace(mock->device, PGFX_MOCK_FINISH_WHEN_AWAITED);
         mock->set_observer(mock->device, nullptr, nullptr);
     }
-    events.listener = [](const Event& event) {
-        if (event.name == "mock_violation") {
-            BOOST_ERROR("the mock says: " << event.fields.at("message"));
-        }
-    };
+    events.listener = {};
     BOOST_CHECK(pgfx_close_device(std::exchange(device, {})) == PGFX_OK);
 }
 

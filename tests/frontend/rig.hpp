@@ -38,7 +38,7 @@ struct Event {
     std::map<std::string, std::string> fields;
 };
 
-// Receives a device's log.
+// Receives a device's log, and fails the test if a mock says there that its contract was broken.
 class Events {
 public:
     // The descriptor, set to log here and to find the plugins that only tests load.
@@ -62,9 +62,13 @@ public:
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
 
-    // Closes the device, and fails the test if the mock saw its contract broken.
     ~Rig();
     void close();
+
+    // The controls of the present backend, or null. A test that causes a recovery must clear `mock`.
+    const pgfx_mock* find_mock() const;
+    pgfx_result switch_to(const char* backend);
+    pgfx_statistics statistics() const;
 
     pgfx_buffer buffer(const pgfx_buffer_desc& desc) const;
     pgfx_buffer buffer(uint64_t size, pgfx_buffer_usage usage = 0) const {
@@ -75,6 +79,7 @@ public:
     // `side` texels square, attached and sampled.
     pgfx_texture target(pgfx_format format = color_format, uint32_t levels = 1, uint32_t samples = 1) const;
     pgfx_sampler sampler(const pgfx_sampler_desc& desc = {}) const;
+    pgfx_surface surface(const pgfx_surface_desc& desc) const;
     pgfx_query_set queries(pgfx_query_kind kind, uint32_t count) const;
     pgfx_shader_module shader(const std::string& name) const;
     pgfx_bind_group_layout layout(std::initializer_list<pgfx_layout_entry> entries) const;

@@ -117,6 +117,31 @@ BOOST_AUTO_TEST_CASE(bundles_are_recorded_on_several_threads_while_another_makes
     }
 }
 
+BOOST_AUTO_TEST_CASE(other_threads_carry_on_through_switches_and_recoveries) {
+    Rig rig({.backend = "mock:log=off"});
+    const pgfx_render_pipeline pipeline = rig.pipeline("mesh.vert");
+    const pgfx_buffer shared = rig.buffer(36, PGFX_BUFFER_VERTEX);
+    const pgfx_bind_group_layout layout = rig.layout({{}});
+    for (int round = 0; round < 60; ++round) {
+        ok(rig.switch_to("mock:log=off,mock-minimal:log=off"));
+        const bool loses = round % 2 == 0;
+        if (loses) {
+            rig.mock->lose_device(rig.mock->device);
+        }
+        rig.mock = nullptr;
+        auto churn = start([&] { make_and_destroy(rig, layout, shared); });
+        auto recorded = start([&] { return record_bundle(rig, pipeline, shared, 500); });
+        if (!loses) {
+            ok(rig.switch_to("mock-minimal:log=off"));
+        }
+        churn.get();
+        const pgfx_render_bundle bundle = recorded.get();
+        ok(pgfx_execute_bundle(rig.begin_pass(rig.target()), bundle));
+        rig.end_frame();
+        BOOST_CHECK_EQUAL(rig.statistics().degraded, loses);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_compile_holds_up_no_frame) {
     Rig rig;
     const pgfx_render_pipeline_desc desc = rig.pipeline_desc();
