@@ -21,3 +21,8 @@ add_example(particles particles/particles.cpp particles/orbit.comp particles/sta
             particles/expose.frag common/screen.vert)
 add_example(terrain terrain/terrain.cpp terrain/land.vert terrain/land.tesc terrain/land.tese terrain/land.frag
             terrain/sky.frag common/screen.vert)
+
+if(TARGET polygfx-immediate)
+    add_example(immediate immediate/spinning_cube.cpp)
+    target_link_libraries(example-immediate PRIVATE polygfx::immediate)
+endif()

@@ -1,6 +1,7 @@
 #include "compile.hpp"
 
 #include "messages.hpp"
+#include "modernize.hpp"
 #include "sources.hpp"
 
 #include <glslang/Public/ResourceLimits.h>
@@ -48,22 +49,29 @@ const Stage& choose_stage(const pgfx_glsl_desc& desc, const std::string& name) {
                      : "no stage is given, and the name does not end in .vert, .tesc, .tese, .frag or .comp");
 }
 
-void choose_target(glslang::TShader& shader, const pgfx_glsl_desc& desc, const std::string& name) {
+void choose_target(glslang::TShader& shader, const pgfx_glsl_desc& desc, Dialect dialect, const std::string& name) {
     const uint32_t version = desc.spirv_version != 0 ? desc.spirv_version : PGFX_MAKE_VERSION(1U, 3U);
     const uint32_t minor = PGFX_VERSION_MINOR(version);
     if (PGFX_VERSION_MAJOR(version) != 1 || minor >= std::size(vulkan_versions)) {
         refuse(name, "there is no SPIR-V " + std::to_string(PGFX_VERSION_MAJOR(version)) + "." + std::to_string(minor) +
                          " to target; the versions are 1.0 to 1.6");
     }
-    shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), glslang::EShClientVulkan, 100);
-    shader.setEnvClient(glslang::EShClientVulkan, vulkan_versions[minor]);
+    if (dialect == Dialect::opengl) {
+        shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), glslang::EShClientOpenGL, 100);
+        shader.setEnvClient(glslang::EShClientOpenGL, glslang::EShTargetOpenGL_450);
+    } else {
+        shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), glslang::EShClientVulkan, 100);
+        shader.setEnvClient(glslang::EShClientVulkan, vulkan_versions[minor]);
+    }
+    if (dialect == Dialect::opengl_for_vulkan) {
+        shader.setEnvInputVulkanRulesRelaxed();
+    }
     shader.setEnvTarget(glslang::EShTargetSpv,
                         static_cast<glslang::EShTargetLanguageVersion>(glslang::EShTargetSpv_1_0 | minor << 8));
 }
 
 bool is_identifier(std::string_view text) {
-    constexpr std::string_view characters = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    return !text.empty() && text.find_first_not_of(characters) == std::string_view::npos && text[0] > '9';
+    return !text.empty() && text.find_first_not_of(word_characters) == std::string_view::npos && text[0] > '9';
 }
 
 std::string make_preamble(const pgfx_glsl_desc& desc, const std::string& name) {
@@ -85,52 +93,68 @@ std::string make_preamble(const pgfx_glsl_desc& desc, const std::string& name) {
     return preamble;
 }
 
-std::vector<uint32_t> generate_code(const glslang::TIntermediate& tree, const std::string& name) {
-    std::vector<uint32_t> code;
-    spv::SpvBuildLogger logger;
-    glslang::GlslangToSpv(tree, code, &logger);
-    if (const std::string problems = logger.getAllMessages();
-        problems.find("error") != std::string::npos || problems.find("Missing") != std::string::npos) {
-        refuse(name, problems.substr(0, problems.find('\n')));
+// The two sources of a program must be told apart.
+const char* unnamed(pgfx_stages stage, Dialect dialect) {
+    if (dialect == Dialect::vulkan) {
+        return "<source>";
     }
-    return code;
+    return stage == PGFX_STAGE_VERTEX ? "<vertex>" : "<fragment>";
 }
 
 } // namespace
 
-Output run_compiler(const pgfx_glsl_desc& desc) {
+Compilation::Compilation(const pgfx_glsl_desc& desc, Dialect dialect) {
     // The tables of built-ins that this starts are shared by all threads, and kept for the life of the process.
     [[maybe_unused]] static const bool started = glslang::InitializeProcess();
 
-    const std::string name = desc.path != nullptr ? desc.path : "<source>";
-    const std::string source = read_main_source(desc, name);
-    const std::string preamble = make_preamble(desc, name);
-    const Stage& stage = choose_stage(desc, name);
+    name_ = desc.path != nullptr ? desc.path : unnamed(desc.stage, dialect);
+    std::string source = read_main_source(desc, name_);
+    const std::string preamble = make_preamble(desc, name_);
+    const Stage& stage = choose_stage(desc, name_);
+    stage_ = stage.stage;
     FileIncluder includer(desc);
 
-    glslang::TShader shader(stage.language);
+    shader_ = std::make_unique<glslang::TShader>(stage.language);
+    choose_target(*shader_, desc, dialect, name_);
+    if (dialect != Dialect::vulkan) {
+        source = modernize(source, stage_);
+        shader_->setAutoMapBindings(true);
+        shader_->setAutoMapLocations(true);
+    }
     const char* text = source.c_str();
-    const char* text_name = name.c_str();
-    shader.setStringsWithLengthsAndNames(&text, nullptr, &text_name, 1);
-    shader.setPreamble(preamble.c_str());
-    choose_target(shader, desc, name);
-    const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+    const char* text_name = name_.c_str();
+    shader_->setStringsWithLengthsAndNames(&text, nullptr, &text_name, 1);
+    shader_->setPreamble(preamble.c_str());
+    const auto rules =
+        static_cast<EShMessages>(EShMsgSpvRules | (dialect != Dialect::opengl ? EShMsgVulkanRules : EShMsgDefault));
     constexpr int default_version = 450;
-    if (!shader.parse(GetDefaultResources(), default_version, false, rules, includer)) {
-        throw Error(tidy_log(shader.getInfoLog(), name));
+    if (!shader_->parse(GetDefaultResources(), default_version, false, rules, includer)) {
+        throw Error(tidy_log(shader_->getInfoLog(), name_));
     }
 
-    glslang::TProgram program;
-    program.addShader(&shader);
-    if (!program.link(rules)) {
-        throw Error(tidy_log(program.getInfoLog(), name));
+    program_ = std::make_unique<glslang::TProgram>();
+    program_->addShader(shader_.get());
+    if (!program_->link(rules)) {
+        throw Error(tidy_log(program_->getInfoLog(), name_));
     }
-    glslang::TIntermediate& tree = *program.getIntermediate(stage.language);
     if (desc.entry_point != nullptr) {
-        tree.setEntryPointName(desc.entry_point);
+        tree().setEntryPointName(desc.entry_point);
     }
-    return {generate_code(tree, name), stage.stage,
-            tidy_log(std::string(shader.getInfoLog()) + program.getInfoLog(), name)};
+}
+
+Output Compilation::generate() const {
+    Output output{{}, stage_, warnings()};
+    spv::SpvBuildLogger logger;
+    glslang::GlslangToSpv(tree(), output.code, &logger);
+    const std::string problems = logger.getAllMessages();
+    if (problems.find("error") != std::string::npos || problems.find("Missing") != std::string::npos) {
+        refuse(name_, problems.substr(0, problems.find('\n')));
+    }
+    return output;
+}
+
+std::string Compilation::warnings() const {
+    return tidy_log(std::string(shader_->getInfoLog()) + program_->getInfoLog(), name_);
 }
 
 } // namespace pgfx::glsl

@@ -3,7 +3,7 @@
 # implicit padding and no enum whose size is the compiler's choice.
 set -euo pipefail
 cc=$1 cxx=$2
-folders=(backend-abi/include frontend/include shader/glsl/include plugins/mock/include)
+folders=(backend-abi/include frontend/include frontend/immediate/include shader/glsl/include plugins/mock/include)
 flags=(-fsyntax-only -Wall -Wextra -Wpedantic -Wundef -Werror "${folders[@]/#/-I}")
 
 include_twice() {

@@ -20,3 +20,7 @@ endif()
 
 target_compile_definitions(test-examples PRIVATE "BACKENDS=${backends}"
     "PROGRAMS=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"" "PICTURES=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+if(TARGET example-immediate)
+    add_dependencies(test-examples example-immediate)
+    target_compile_definitions(test-examples PRIVATE HAS_IMMEDIATE)
+endif()

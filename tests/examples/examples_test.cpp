@@ -192,6 +192,19 @@ void check_terrain(const Picture& picture) {
     BOOST_TEST(sea.b > 3 * sea.r, picture.name << " has no sea");
 }
 
+// The middles of the checks on the top face, after a turn of 40 degrees. The target holds the shader's numbers as is.
+[[maybe_unused]] void check_spinning_cube(const Picture& picture) {
+    const Camera camera{{0, 3, 6}, {0, 0, 0}};
+    const glm::mat3 turn = glm::rotate(glm::mat4(1), glm::radians(40.0F), {0, 1, 0});
+    const float light = 0.4F + 0.7F * 3 / std::sqrt(14.0F);
+    for (int index = 0; index < 16; ++index) {
+        const glm::ivec2 cell(index % 4, index / 4);
+        const vec3 color = (cell.x + cell.y) % 2 == 0 ? vec3(240, 120, 40) : vec3(250, 240, 230);
+        const vec2 place = vec2(cell) / 2.0F - 0.75F;
+        check_color(picture, camera.pixel_of(turn * vec3(place.x, 1, place.y)), decode_srgb(color * light));
+    }
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_CASE(the_triangle_in_c_blends_its_corners) {
@@ -217,3 +230,9 @@ BOOST_AUTO_TEST_CASE(the_particles_wind_up_into_a_spiral) {
 BOOST_AUTO_TEST_CASE(the_terrain_rises_out_of_the_sea) {
     check_example("terrain", check_terrain);
 }
+
+#ifdef HAS_IMMEDIATE
+BOOST_AUTO_TEST_CASE(the_immediate_cube_has_turned_and_is_lit) {
+    check_example("immediate", check_spinning_cube);
+}
+#endif

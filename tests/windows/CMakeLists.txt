@@ -18,6 +18,10 @@ target_link_libraries(test-windows PRIVATE polygfx-test-main polygfx-test-suppor
 target_compile_options(test-windows PRIVATE -O0)
 polygfx_embed_shaders(test-windows shaders/quadrants.vert shaders/quadrants.frag)
 add_dependencies(test-windows polygfx-present-x11 polygfx-present-wayland)
+if(TARGET polygfx-immediate)
+    target_sources(test-windows PRIVATE immediate_test.cpp)
+    target_link_libraries(test-windows PRIVATE polygfx::immediate)
+endif()
 
 foreach(backend IN ITEMS software opengl vulkan)
     add_test(NAME windows-${backend} COMMAND test-windows)

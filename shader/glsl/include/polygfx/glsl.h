@@ -1,9 +1,9 @@
-/* polygfx-glsl: compiles Vulkan's dialect of GLSL to SPIR-V. It is a library of its own and needs no device.
+/* polygfx-glsl: compiles GLSL to SPIR-V. It is a library of its own and needs no device.
  * Any thread may call it. C++ programs will prefer <polygfx/glsl.hpp>. */
 #ifndef POLYGFX_GLSL_H
 #define POLYGFX_GLSL_H
 
-#include <polygfx/base.h>
+#include <polygfx/bindings.h>
 
 typedef struct pgfx_glsl_desc {
     const char* source; /* UTF-8 that ends in a zero byte, with any line endings. Default: the file at `path`. */
@@ -27,8 +27,9 @@ typedef struct pgfx_glsl_output {
     const char* messages; /* Never null. Errors and warnings, a line each: "FILE:LINE: error: TEXT". */
 } pgfx_glsl_output;
 
-/* Fails as an invalid argument for a bad descriptor, an unreadable file or an error in the shader. Whether it fails or
- * not it gives an output, which the caller frees; only when out of memory is that null. */
+/* Compiles one stage in Vulkan's dialect. Fails as an invalid argument for a bad descriptor, an unreadable file or an
+ * error in the shader. Whether it fails or not it gives an output, which the caller frees; only when out of memory is
+ * that null. */
 PGFX_EXPORT pgfx_result pgfx_glsl_compile_sized(const pgfx_glsl_desc* desc, size_t desc_size,
                                                 const pgfx_glsl_output** output);
 static inline pgfx_result pgfx_glsl_compile(const pgfx_glsl_desc* desc, const pgfx_glsl_output** output) {
@@ -37,5 +38,47 @@ static inline pgfx_result pgfx_glsl_compile(const pgfx_glsl_desc* desc, const pg
 
 /* Null does nothing. */
 PGFX_EXPORT void pgfx_glsl_free(const pgfx_glsl_output* output);
+
+/* A number, vector, matrix or sampler that a stage declares as a uniform, or an array of them. */
+typedef struct pgfx_glsl_uniform {
+    const char* name; /* As OpenGL has it, less a final "[0]": "tint", "lights[2].color", "Block.member". */
+    /* The bits of its initialiser, packed, column after column; for a sampler, its layout(binding). Or null. */
+    const uint32_t* initial;
+    uint32_t group;
+    uint32_t binding;             /* Of the sampler, or of the uniform buffer that holds it. */
+    pgfx_scalar_type scalar_type; /* Zero for a sampler. */
+    uint32_t rows;
+    uint32_t columns;
+    uint32_t count;  /* Of elements; 1 if it is no array. */
+    uint32_t offset; /* This and the strides are in bytes. */
+    uint32_t element_stride;
+    uint32_t column_stride;
+    uint32_t row_stride;
+    uint32_t reserved[2];
+} pgfx_glsl_uniform;
+
+typedef struct pgfx_glsl_program {
+    const char* messages;              /* As in pgfx_glsl_output. After a failure the rest is zero. */
+    const uint32_t* code[2];           /* The vertex stage, then the fragment stage. */
+    uint64_t size[2];                  /* In bytes. */
+    const pgfx_glsl_uniform* uniforms; /* Used or not, in order of declaration; once for each stage that declares it. */
+    uint64_t uniform_count;
+} pgfx_glsl_program;
+
+/* Compiles a vertex and a fragment shader in OpenGL's dialects, from GLSL 1.10 and ES 1.00 on: with loose uniforms, and
+ * with or without locations and bindings. Varyings are matched by name. Attributes and outputs without a location are
+ * numbered in order of declaration, and inputs that are never read are dropped. The vertex stage's uniform buffers and
+ * samplers go in group 0, and the fragment stage's in group 1. Coordinates stay Vulkan's.
+ *
+ * `stage` is ignored. Failure and ownership are as for pgfx_glsl_compile. */
+PGFX_EXPORT pgfx_result pgfx_glsl_link_sized(const pgfx_glsl_desc* vertex, const pgfx_glsl_desc* fragment,
+                                             size_t desc_size, const pgfx_glsl_program** program);
+static inline pgfx_result pgfx_glsl_link(const pgfx_glsl_desc* vertex, const pgfx_glsl_desc* fragment,
+                                         const pgfx_glsl_program** program) {
+    return pgfx_glsl_link_sized(vertex, fragment, sizeof *vertex, program);
+}
+
+/* Null does nothing. */
+PGFX_EXPORT void pgfx_glsl_free_program(const pgfx_glsl_program* program);
 
 #endif
