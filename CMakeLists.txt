@@ -23,6 +23,7 @@ add_subdirectory(plugins/mock)
 add_subdirectory(software)
 add_subdirectory(vulkan)
 add_subdirectory(opengl)
+add_subdirectory(virgl)
 
 if(POLYGFX_BUILD_TESTS)
     enable_testing()

@@ -1,0 +1,22 @@
+// What a host can do, in polygfx's terms.
+#pragma once
+
+#include "virgl/protocol.hpp"
+
+#include <polygfx/features.h>
+#include <polygfx/formats.h>
+
+#include <string>
+
+namespace pgfx::virgl {
+
+// The host's arrays have this many slots in a stage. For storage, all the stages of a pipeline share them.
+constexpr uint32_t host_slots = 32;
+
+// Fails as unavailable if the host lacks something that the backend can't do without.
+pgfx_adapter_info describe_adapter(const Capabilities& host, std::string_view transport, const std::string& options);
+
+uint32_t host_format(pgfx_format format);
+pgfx_format_abilities format_abilities(const Capabilities& host, pgfx_features features, pgfx_format format);
+
+} // namespace pgfx::virgl

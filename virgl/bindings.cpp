@@ -1,0 +1,160 @@
+#include "virgl/bindings.hpp"
+
+#include "virgl/adapter.hpp"
+#include "virgl/objects.hpp"
+
+#include <polygfx/sdk/descriptors.hpp>
+
+namespace pgfx::virgl {
+namespace {
+
+constexpr uint32_t identity_swizzle = 0U | 1U << 3U | 2U << 6U | 3U << 9U;
+constexpr uint32_t stencil_view_format = 138;
+
+pgfx_texture_desc describe_copy(const pgfx_texture_desc& source, const pgfx_texture_view& view) {
+    const sdk::Extent extent = sdk::level_extent(source, view.first_level);
+    return {.width = extent.width,
+            .height = extent.height,
+            .depth = extent.depth,
+            .layers = view.layer_count,
+            .levels = view.level_count,
+            .samples = source.samples,
+            .dimension = view.dimension,
+            .format = source.format,
+            .usage = source.usage};
+}
+
+bool host_can_sample(const pgfx_texture_desc& texture, const pgfx_texture_view& view) {
+    if (view.dimension != texture.dimension || view.format != texture.format) {
+        return view.first_level == 0 || view.level_count == 1;
+    }
+    return view.level_count == texture.levels && view.layer_count == texture.layers &&
+           view.aspect != PGFX_ASPECT_STENCIL;
+}
+
+bool is_layered(pgfx_dimension dimension) {
+    return dimension != PGFX_DIMENSION_1D && dimension != PGFX_DIMENSION_2D;
+}
+
+// Gives the entry a copy, and makes `view` a view of that.
+void use_copy(Queue& queue, BoundEntry& bound, Texture& texture, pgfx_texture_view& view) {
+    bound.copy = std::make_unique<ViewCopy>(queue, texture, view);
+    bound.resource = bound.copy->texture().id;
+    view.first_level = 0;
+    view.first_layer = 0;
+}
+
+void bind_sampled_texture(Queue& queue, BoundEntry& bound, Texture& texture, pgfx_texture_view view) {
+    bound.resource = texture.id;
+    bound.levels = view.level_count;
+    if (!host_can_sample(texture.desc, view)) {
+        use_copy(queue, bound, texture, view);
+    }
+    const uint32_t format = view.aspect == PGFX_ASPECT_STENCIL ? stencil_view_format : host_format(view.format);
+    bound.view =
+        HostObject(queue, ObjectKind::sampler_view,
+                   to_words(bound.resource, format | to_word(host_target(view.dimension)) << 24U,
+                            view.first_layer | (view.first_layer + view.layer_count - 1) << 16U,
+                            view.first_level | (view.first_level + view.level_count - 1) << 8U, identity_swizzle));
+}
+
+void bind_storage_texture(Queue& queue, BoundEntry& bound, Texture& texture, pgfx_texture_view view) {
+    bound.resource = texture.id;
+    bound.format = host_format(view.format);
+    const bool layered = is_layered(view.dimension);
+    const bool same_shape = view.dimension == texture.desc.dimension && view.layer_count == texture.desc.layers;
+    if (!same_shape && (layered || texture.desc.layers == 1)) {
+        use_copy(queue, bound, texture, view);
+    }
+    // The host binds every layer if the first and last differ.
+    bound.offset = view.first_layer | (view.first_layer + (layered ? 1 : 0)) << 16U;
+    bound.size = view.first_level;
+}
+
+void bind_buffer(Queue& queue, BoundEntry& bound, const Buffer& buffer, const pgfx_bind_entry& entry,
+                 pgfx_binding_kind kind) {
+    bound.resource = buffer.resource.id();
+    bound.offset = to_word(entry.offset);
+    bound.size = to_word(entry.size);
+    bound.format = host_format(entry.format);
+    if (kind == PGFX_BINDING_TEXEL_BUFFER) {
+        const uint32_t texel = pgfx_describe_format(entry.format)->block_bytes;
+        bound.view = HostObject(queue, ObjectKind::sampler_view,
+                                to_words(bound.resource, bound.format, bound.offset / texel,
+                                         (bound.offset + bound.size) / texel - 1, identity_swizzle));
+    }
+}
+
+} // namespace
+
+SharedObject make_sampler(ObjectCache& cache, const pgfx_sampler_desc& desc) {
+    constexpr uint32_t wraps[] = {0, 0, 4, 2, 3}; // By pgfx_address_mode.
+    constexpr uint32_t seamless_cubes = 1U << 19U;
+    const auto linear = [](pgfx_filter filter) { return filter == PGFX_FILTER_LINEAR ? 1U : 0U; };
+    const uint32_t comparison = desc.compare != 0 ? 1U << 15U | (desc.compare - PGFX_COMPARE_NEVER) << 16U : 0;
+    const uint32_t modes = wraps[desc.address_u] | wraps[desc.address_v] << 3U | wraps[desc.address_w] << 6U |
+                           linear(desc.min_filter) << 9U | linear(desc.mip_filter) << 11U |
+                           linear(desc.mag_filter) << 13U | comparison | seamless_cubes;
+    const float shade = desc.border == PGFX_BORDER_WHITE ? 1 : 0;
+    const float alpha = desc.border == PGFX_BORDER_WHITE || desc.border == PGFX_BORDER_BLACK ? 1 : 0;
+    return cache.state(ObjectKind::sampler,
+                       to_words(modes, 0.0F, desc.min_lod, desc.max_lod, shade, shade, shade, alpha));
+}
+
+BindGroupLayout::BindGroupLayout(const pgfx_bind_group_layout_desc& desc)
+    : bindings(desc.entries, desc.entries + desc.entry_count) {}
+
+uint32_t BindGroupLayout::first_entry(uint32_t binding) const {
+    uint32_t position = 0;
+    for (const pgfx_layout_entry& entry : bindings) {
+        position += entry.binding < binding ? entry.count : 0;
+    }
+    return position;
+}
+
+ViewCopy::ViewCopy(Queue& queue, Texture& source, const pgfx_texture_view& view)
+    : source_(source), view_(view), copy_(queue, describe_copy(source.desc, view)) {}
+
+sdk::Extent ViewCopy::extent(uint32_t level) const {
+    const pgfx_texture_region whole = sdk::whole_level(copy_.desc, level, view_.aspect);
+    return {whole.width, whole.height, whole.depth};
+}
+
+void ViewCopy::refresh(Transfers& transfers) {
+    if (std::exchange(version_, source_.version) == source_.version) {
+        return;
+    }
+    for (uint32_t level = 0; level < view_.level_count; ++level) {
+        transfers.copy_texels({source_, view_.first_level + level, 0, 0, view_.first_layer}, {copy_, level},
+                              extent(level));
+    }
+}
+
+void ViewCopy::write_back(Transfers& transfers) {
+    transfers.copy_texels({copy_}, {source_, view_.first_level, 0, 0, view_.first_layer}, extent(0));
+}
+
+BindGroup::BindGroup(Queue& queue, Objects& objects, const pgfx_bind_group_desc& desc) : entries(desc.entry_count) {
+    size_t position = 0;
+    uint32_t dynamic_count = 0;
+    for (const pgfx_layout_entry& binding : objects.layouts[desc.layout].bindings) {
+        for (uint32_t element = 0; element < binding.count; ++element, ++position) {
+            const pgfx_bind_entry& entry = sdk::entries(desc)[position];
+            BoundEntry& bound = entries[position];
+            bound.dynamic_index = binding.dynamic != 0 ? dynamic_count++ : BoundEntry::not_dynamic;
+            bound.writable = binding.read_only == 0;
+            if (const SharedObject* sampler = objects.samplers.find(entry.sampler)) {
+                bound.sampler = (*sampler)->id();
+            }
+            if (const Buffer* buffer = objects.buffers.find(entry.buffer)) {
+                bind_buffer(queue, bound, *buffer, entry, binding.kind);
+            } else if (binding.kind == PGFX_BINDING_STORAGE_TEXTURE) {
+                bind_storage_texture(queue, bound, objects.textures[entry.texture], entry.view);
+            } else if (binding.kind != PGFX_BINDING_SAMPLER) {
+                bind_sampled_texture(queue, bound, objects.textures[entry.texture], entry.view);
+            }
+        }
+    }
+}
+
+} // namespace pgfx::virgl

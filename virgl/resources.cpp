@@ -1,0 +1,67 @@
+#include "virgl/resources.hpp"
+
+#include "virgl/adapter.hpp"
+
+#include <polygfx/sdk/regions.hpp>
+
+namespace pgfx::virgl {
+
+Target host_target(pgfx_dimension dimension) {
+    constexpr Target targets[] = {Target::d2,       Target::d1,   Target::d1_array,   Target::d2,
+                                  Target::d2_array, Target::cube, Target::cube_array, Target::d3};
+    return targets[dimension];
+}
+
+Buffer::Buffer(Queue& queue, const pgfx_buffer_desc& desc) : size(desc.size) {
+    // Shaders read a uniform buffer 16 bytes at a time.
+    const auto bytes = static_cast<uint32_t>(sdk::align_up(desc.size, 16));
+    resource = Resource(queue, {.bind = bind::vertex_buffer, .width = bytes}, bytes);
+    if (desc.memory == PGFX_MEMORY_READBACK) {
+        mirror = Resource(queue, {.bind = bind::staging, .width = bytes}, bytes);
+    }
+}
+
+Texture::Texture(Queue& queue, const pgfx_texture_desc& wanted) : desc(wanted) {
+    desc.label = nullptr;
+    const uint32_t attachment = sdk::has_depth(desc.format) ? bind::depth_stencil : bind::render_target;
+    const bool attached = (desc.usage & PGFX_TEXTURE_ATTACHMENT) != 0;
+    const uint64_t bytes = sdk::footprint(desc.format, sdk::whole_level(desc, 0, PGFX_ASPECT_DEFAULT)).size();
+    resource_ = Resource(queue,
+                         {.target = host_target(desc.dimension),
+                          .format = host_format(desc.format),
+                          .bind = bind::sampler_view | (attached ? attachment : 0),
+                          .width = desc.width,
+                          .height = desc.height,
+                          .depth = desc.depth,
+                          .layers = desc.layers,
+                          .last_level = desc.levels - 1,
+                          .samples = desc.samples > 1 ? desc.samples : 0},
+                         bytes * desc.samples);
+    id = resource_.id();
+}
+
+uint32_t Texture::surface(Queue& queue, pgfx_format format, uint32_t level, uint32_t layer) {
+    const auto words = to_words(id, host_format(format), level, layer | layer << 16U);
+    for (const Surface& surface : surfaces_) {
+        if (surface.words == words) {
+            return surface.object.id();
+        }
+    }
+    surfaces_.push_back({words, HostObject(queue, ObjectKind::surface, words)});
+    return surfaces_.back().object.id();
+}
+
+QuerySet::QuerySet(Queue& queue, const pgfx_query_set_desc& desc)
+    : kind_(desc.kind), results_(queue, {.bind = bind::host_memory, .width = 16}, 16), queries_(desc.count) {}
+
+uint32_t QuerySet::query(Queue& queue, uint32_t index) {
+    constexpr uint32_t sample_counter = 0;
+    constexpr uint32_t timestamp = 2;
+    if (queries_[index].id() == 0) {
+        const uint32_t type = kind_ == PGFX_QUERY_TIMESTAMP ? timestamp : sample_counter;
+        queries_[index] = HostObject(queue, ObjectKind::query, to_words(type, 0, results_.id()));
+    }
+    return queries_[index].id();
+}
+
+} // namespace pgfx::virgl
