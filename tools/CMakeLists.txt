@@ -101,3 +101,4 @@ if(TARGET polygfx-glsl)
 endif()
 
 add_subdirectory(imgui)
+add_subdirectory(viewer)

@@ -367,6 +367,22 @@ BOOST_AUTO_TEST_CASE(pictures_are_right_on_vulkan, *needs("vulkan")) {
     Checks("vulkan").run_all();
 }
 
+BOOST_AUTO_TEST_CASE(pictures_are_right_on_opengl, *needs("opengl")) {
+    Checks("opengl").run_all();
+}
+
+BOOST_AUTO_TEST_CASE(a_lost_frame_is_drawn_again_unless_the_backend_is_forced, *needs("software")) {
+    const std::string doomed = POLYGFX_DOOMED_PLUGIN;
+    check_refusal(polygfx({"render", "-o", "lost.png", "--size", "64x64", "--backend", doomed}), 1,
+                  {"the device was lost", "pulled the plug"});
+    BOOST_CHECK_THROW(read_file("lost.png"), std::exception);
+
+    const JsonNode report =
+        polygfx({"render", "-o", "lost.png", "--size", "64x64", "--backend", doomed + ",software", "--json"}).json();
+    BOOST_CHECK(report["backend"].text() == "software" && report["degraded"].boolean_or(false));
+    BOOST_CHECK(load_image("lost.png").bytes == Checks("software").render({"--size", "64x64"}).bytes);
+}
+
 BOOST_AUTO_TEST_CASE(vulkan_and_software_agree_on_the_built_in_scene, *needs("software") * needs("vulkan")) {
     for (const char* samples : {"1", "4"}) {
         const Words arguments = {"--size", "480x270", "--samples", samples};

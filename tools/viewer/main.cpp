@@ -43,9 +43,9 @@ public:
         : options_(options), scene_(std::move(scene)), window_(options.size),
           device_(open_device(options.backend, PGFX_FEATURE_DRAW)),
           surface_(window_.create_surface(device_, options.no_vsync ? PGFX_PRESENT_IMMEDIATE : PGFX_PRESENT_FIFO)),
-          pipelines_(device_, options.samples, surface_.format()), renderer_(device_, pipelines_, scene_, {}),
-          imgui_(device_, {surface_.format(), depth_format, options.samples}), orbit_(scene_, options.size.aspect()),
-          controls_{.shows_panel = !options.no_panel} {
+          format_(surface_.format()), pipelines_(device_, options.samples, format_),
+          renderer_(device_, pipelines_, scene_, {}), imgui_(device_, {format_, depth_format, options.samples}),
+          orbit_(scene_, options.size.aspect()), controls_{.shows_panel = !options.no_panel} {
         scene_.images.clear();
         note_backend();
     }
@@ -180,7 +180,7 @@ private:
         }
         const double start = process_ms();
         if (const Size size = {picture.width, picture.height}; size != size_) {
-            buffers_ = PassBuffers(device_, size, surface_.format(), options_.samples);
+            buffers_ = PassBuffers(device_, size, format_, options_.samples);
             size_ = size;
         }
         renderer_.set_camera(orbit_.camera(size_.aspect()));
@@ -205,6 +205,7 @@ private:
     Window window_;
     Device device_;
     Surface surface_;
+    pgfx_format format_;
     ScenePipelines pipelines_;
     SceneRenderer renderer_;
     ImGuiRenderer imgui_;
