@@ -119,7 +119,10 @@ std::vector<std::string> search_folders(const pgfx_search_desc* search) {
         return loader::search_folders();
     }
     require_reserved(search->reserved, "pgfx_search_desc");
-    const std::vector<const char*> folders = read_list(search->folders, search->folder_count, 0, "folders");
+    if (search->folder_count != 0) {
+        require_pointer(search->folders, "folders");
+    }
+    const std::span folders(search->folders, search->folder_count);
     for (const char* folder : folders) {
         require_pointer(folder, "folders[]");
     }

@@ -11,7 +11,7 @@
 #include <vector>
 
 namespace spdlog {
-class logger;
+class logger; // NOLINT(readability-identifier-naming): the name is spdlog's.
 }
 
 namespace pgfx::frontend {
