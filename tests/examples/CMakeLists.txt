@@ -6,7 +6,7 @@ add_dependencies(test-examples
     example-triangle-c example-triangle example-cube example-deferred example-particles example-terrain)
 
 set(backends "")
-foreach(backend vulkan software)
+foreach(backend vulkan software opengl)
     if(TARGET polygfx-backend-${backend})
         add_dependencies(test-examples polygfx-backend-${backend})
         string(APPEND backends "\"${backend}\",")
