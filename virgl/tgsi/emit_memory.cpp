@@ -104,10 +104,10 @@ Scalar Emitter::byte_offset(const ir::Node& node) {
     return offset == nullptr ? displacement : code_.compute("UADD", {value(offset), displacement});
 }
 
-void Emitter::take_results(const ir::Node& node, const Scalar& vector) {
-    for (uint32_t index = 0; index < node.results.size(); ++index) {
+void Emitter::take_results(const ir::Node& node, const Scalar& vector, uint32_t first) {
+    for (uint32_t index = first; index < std::min<size_t>(node.results.size(), first + 4); ++index) {
         if (node.results[index] != nullptr) {
-            code_.move(registers_[node.results[index]->id], vector.at(index));
+            code_.move(registers_[node.results[index]->id], vector.at(index - first));
         }
     }
 }
@@ -200,15 +200,19 @@ void Emitter::access_buffer(const ir::Node& node, Element element) {
 void Emitter::access_bytes(const ir::Node& node, const std::string& resource, const Scalar& address) {
     const ir::Access& access = node.access();
     const Scalar old = code_.scratch();
-    const auto emit = [&](const char* opcode, std::vector<std::string> operands) {
+    const auto emit = [&](const char* opcode, std::vector<std::string> operands, uint32_t first_result = 0) {
         if (access.coherent) {
             operands.emplace_back("COHERENT");
         }
         code_.emit(opcode, operands);
-        take_results(node, old);
+        take_results(node, old, first_result);
     };
     if (node.op == Op::load) {
-        emit("LOAD", {old.name + write_mask(word_count(node)), resource, address.source()});
+        for (uint32_t first = 0; first < word_count(node); first += 4) {
+            const Scalar part = code_.compute("UADD", {address, code_.integer(4 * first)});
+            emit("LOAD", {old.name + write_mask(std::min(word_count(node) - first, 4U)), resource, part.source()},
+                 first);
+        }
         return;
     }
     unless_demoted([&] {

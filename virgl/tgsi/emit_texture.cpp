@@ -101,8 +101,13 @@ void Emitter::emit_texture(const ir::Node& node, const TextureSlot& slot) {
         code_.move(result, code_.integer(4)); // The only count above 1 that a texture can have.
         break;
     case Op::image_size:
-        code_.emit("TXQ",
-                   {result.name + size_mask(image), value(node.operands[ImageOperand::lod]).source(), sampler, target});
+        // The first level's size is shifted here, because llvmpipe gives every invocation the first one's level.
+        code_.emit("TXQ", {result.name + size_mask(image), code_.integer(0).source(), sampler, target});
+        if (const ir::Node* level = node.operands[ImageOperand::lod]) {
+            const std::string sides = result.name + size_mask({.dimension = image.dimension});
+            code_.emit("USHR", {sides, result.name, value(level).source()});
+            code_.emit("UMAX", {sides, result.name, code_.integer(1).source()});
+        }
         break;
     case Op::image_lod:
         code_.emit("LODQ", {result.name + ".xy", pack(node, ImageOperand::coordinates, 3).name, sampler, target});

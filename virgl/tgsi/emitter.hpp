@@ -86,7 +86,7 @@ private:
     void access_bytes(const ir::Node& node, const std::string& resource, const Scalar& address);
     void emit_signed_extreme(const ir::Node& node, const std::string& resource, const Scalar& address);
     Scalar byte_offset(const ir::Node& node);
-    void take_results(const ir::Node& node, const Scalar& vector);
+    void take_results(const ir::Node& node, const Scalar& vector, uint32_t first = 0);
 
     // emit_texture.cpp
     void emit_image(const ir::Node& node);
