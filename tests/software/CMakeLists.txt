@@ -33,4 +33,8 @@ if(TARGET polygfx-glsl AND TARGET polygfx-backend-vulkan)
         SOURCES random_draws.cpp random_program.cpp random_shaders.cpp random_test.cpp
         LIBRARIES polygfx polygfx-glsl)
     add_dependencies(test-random polygfx-backend-software polygfx-backend-vulkan)
+    if(TARGET polygfx-backend-virgl)
+        add_test(NAME random-virgl COMMAND test-random --run_test=random_shaders* -- 0 160 virgl:transport=local)
+        set_tests_properties(random-virgl PROPERTIES TIMEOUT 900)
+    endif()
 endif()

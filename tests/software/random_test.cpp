@@ -1,6 +1,6 @@
-// Seeded random shaders and draw states, on the software backend and on lavapipe.
+// Seeded random shaders and draw states, on a backend (by default software) and on lavapipe.
 //
-//     test-random [-- FIRST_SEED [COUNT]]
+//     test-random [-- FIRST_SEED [COUNT [BACKEND]]]
 #include "random_support.hpp"
 
 #include <boost/test/unit_test.hpp>
@@ -36,7 +36,9 @@ boost::test_tools::assertion_result has_lavapipe(boost::unit_test::test_unit_id 
 }
 
 void check_seeds(std::vector<std::string> (*compare)(const Devices&, uint32_t)) {
-    const Devices devices{Device::open({.backend = "software"}), Device::open({.backend = find_lavapipe().c_str()})};
+    const auto& suite = boost::unit_test::framework::master_test_suite();
+    const Devices devices{Device::open({.backend = suite.argc > 3 ? suite.argv[3] : "software"}),
+                          Device::open({.backend = find_lavapipe().c_str()})};
     const uint32_t first = argument(1, 0);
     const uint32_t end = first + argument(2, default_seed_count);
     for (uint32_t batch = first / batch_size; batch * batch_size < end; ++batch) {
