@@ -103,7 +103,9 @@ public:
 
     // Anywhere.
 
-    void operator()(const pgfx_cmd_push_debug_group& group) { queue.push_label(reader_.text(group.name).data()); }
+    void operator()(const pgfx_cmd_push_debug_group& group) {
+        queue.push_label(reinterpret_cast<const char*>(reader_.bytes(group.name).data()));
+    }
     void operator()(const pgfx_cmd_pop_debug_group&) { queue.pop_label(); }
 
     // In either kind of pass.

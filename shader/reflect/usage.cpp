@@ -107,6 +107,7 @@ private:
         case spv::OpImageGather:
         case spv::OpImageDrefGather:
             usage_.gathers = true;
+            check_offset(instruction.from(5));
             sample(instruction[2], instruction.op == spv::OpImageDrefGather);
             break;
         case spv::OpImageSampleImplicitLod:
@@ -139,6 +140,11 @@ private:
 
     void trace_atomic(const Instruction& instruction) {
         const uint32_t pointer = instruction[instruction.op == spv::OpAtomicStore ? 0 : 2];
+        const uint32_t type =
+            instruction.op == spv::OpAtomicStore ? instructions_.definition(instruction[3])[0] : instruction[0];
+        if (instructions_.definition(type).op == spv::OpTypeFloat) { // It needs an extension, but no capability.
+            refuse_unsupported("an atomic operation on a float");
+        }
         if (const uint32_t variable = use(pointer).variable) {
             usage_.variables[variable].atomic = true;
         }
@@ -220,6 +226,19 @@ private:
             variable.written = true;
         } else {
             variable.written_members.insert(origin.member);
+        }
+    }
+
+    // Of a gather, whose only operand beside a constant offset may be a bias or a level.
+    void check_offset(std::span<const uint32_t> operands) const {
+        if (operands.empty() || (operands[0] & spv::ImageOperandsConstOffsetMask) == 0) {
+            return;
+        }
+        for (const uint32_t axis : {0, 1}) {
+            if (const auto offset = static_cast<int32_t>(constants_.scalar(operands.back(), axis));
+                offset < -8 || offset > 7) {
+                refuse_unsupported("a gather's offset of " + std::to_string(offset) + ", outside -8 to 7,");
+            }
         }
     }
 

@@ -144,6 +144,16 @@ void reflect_varyings(const Reflection& module, std::span<const uint32_t> interf
         if (per_vertex && is_array(module.type(type_id))) {
             type_id = module.type(type_id).parent_type;
         }
+        if (module.parsed.get_decoration(variable, spv::DecorationIndex) != 0) {
+            refuse_unsupported("an output for dual-source blending");
+        }
+        const Type& type = module.type(type_id);
+        for (uint32_t member = 0; member < type.member_types.size(); ++member) {
+            if (module.parsed.has_member_decoration(type.self, member, spv::DecorationBuiltIn)) {
+                (is_input ? entry.input_block : entry.output_block)
+                    .push_back(module.parsed.get_member_decoration(type.self, member, spv::DecorationBuiltIn));
+            }
+        }
         if (!is_input) {
             note_writes(module, variable, type_id, usage, entry.writes);
         }

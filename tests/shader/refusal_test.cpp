@@ -72,6 +72,20 @@ BOOST_AUTO_TEST_CASE(what_no_device_offers_is_refused_by_name) {
         "unsupported", "Float64");
 }
 
+BOOST_AUTO_TEST_CASE(what_needs_no_capability_but_more_than_a_device_offers_is_refused) {
+    const auto check_fragment = [](const std::string& text, std::string_view start, std::string_view part) {
+        check_verdict(compile(PGFX_STAGE_FRAGMENT, "layout(location = 0) out vec4 color;" + text), start, part);
+    };
+    const std::string gather = "layout(binding = 0) uniform sampler2D map;"
+                               "void main() { color = textureGatherOffset(map, vec2(0), ";
+    check_fragment(gather + "ivec2(-8, 7)); }", "accepted", "");
+    check_fragment(gather + "ivec2(0, 8)); }", "unsupported", "offset of 8");
+    check_fragment("layout(binding = 0, r32f) uniform image2D map;"
+                   "void main() { color.x = imageAtomicExchange(map, ivec2(0), 1.0); }",
+                   "unsupported", "atomic operation on a float");
+    check_fragment("layout(location = 0, index = 1) out vec4 second; void main() {}", "unsupported", "dual-source");
+}
+
 BOOST_AUTO_TEST_CASE(an_interface_that_no_layout_could_match_is_refused) {
     check_verdict(compile(PGFX_STAGE_FRAGMENT, R"(
         layout(set = 1, binding = 2) uniform sampler2D flat_map;

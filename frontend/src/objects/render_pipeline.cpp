@@ -42,6 +42,11 @@ void match_vertex_inputs(const EntryPoint& vertex, const pgfx_render_pipeline_de
 void match_stages(const EntryPoint& producer, const EntryPoint& consumer) {
     const char* from = stage_name(producer.info.stage);
     const char* to = stage_name(consumer.info.stage);
+    if (!producer.output_block.empty() && !consumer.input_block.empty() && consumer.info.stage != PGFX_STAGE_FRAGMENT &&
+        producer.output_block != consumer.input_block) {
+        refuse(ErrorId::stage_interface_mismatch, "the {} and {} shaders declare gl_PerVertex with different members",
+               from, to);
+    }
     for (const pgfx_variable_info& input : consumer.inputs) {
         const auto output = std::ranges::find_if(producer.outputs, [&](const pgfx_variable_info& candidate) {
             return candidate.location == input.location && candidate.first_component == input.first_component;

@@ -79,6 +79,8 @@ struct EntryPoint {
 
     std::vector<Requirement> requirements; // The causes of `info.features`, the module's among them.
     std::vector<Sampling> samplings;
+    std::vector<uint32_t> input_block;  // The built-ins of gl_PerVertex, in order, if it has that block.
+    std::vector<uint32_t> output_block; // Likewise.
     BuiltInOutputs writes;
     TessellationModes tessellation;
 
