@@ -198,8 +198,9 @@ const char* survey(const Instance& instance, uint32_t api_version, Adapter& adap
         return "8 colour attachments or 8 dynamic storage buffers";
     }
     sdk::copy_text(adapter.info.driver, std::string(properties.v12.driverName) + " " + properties.v12.driverInfo);
-    adapter.is_old_lavapipe = properties.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
-                              properties.core.properties.driverVersion < VK_MAKE_API_VERSION(0, 26, 2, 0);
+    adapter.is_lavapipe = properties.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+    adapter.is_old_lavapipe =
+        adapter.is_lavapipe && properties.core.properties.driverVersion < VK_MAKE_API_VERSION(0, 26, 2, 0);
     if (adapter.is_old_lavapipe) {
         // It interpolates at a sample with the w of the pixel's centre.
         adapter.info.features &= ~PGFX_FEATURE_SAMPLE_SHADING;

@@ -30,8 +30,8 @@ struct Adapter {
     VkPhysicalDeviceMemoryProperties memory{};
     VkDeviceSize largest_allocation = 0;
     VkSampleCountFlags integer_attachment_samples = 0;
-    // lavapipe before Mesa 26.2, the first version known to need nothing from workarounds.hpp.
-    bool is_old_lavapipe = false;
+    bool is_lavapipe = false;
+    bool is_old_lavapipe = false; // Before Mesa 26.2, the first version known to be rid of several faults.
 
     [[nodiscard]] bool has(pgfx_features features) const { return (info.features & features) == features; }
 };

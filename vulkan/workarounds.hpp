@@ -1,4 +1,4 @@
-// Ways round the faults of old lavapipe, as in Debian 12's Mesa 22.3. On any other driver these do nothing.
+// Ways round the faults of lavapipe, chiefly as in Debian 12's Mesa 22.3. On any other driver these do nothing.
 #pragma once
 
 #include "transfers.hpp"
@@ -86,7 +86,7 @@ public:
     explicit AspectCopies(const WorkaroundContext& context) : WorkaroundContext(context) {}
 
     [[nodiscard]] bool takes(const Texture& source) const {
-        return device.adapter.is_old_lavapipe && sdk::has_stencil(source.desc.format);
+        return device.adapter.is_lavapipe && sdk::has_stencil(source.desc.format);
     }
 
     void record(Texture& source, const pgfx_texture_region& from, Texture& destination, const pgfx_texture_region& to);

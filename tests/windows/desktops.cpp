@@ -204,6 +204,7 @@ public:
             *static_cast<bool*>(configured) = true;
         }};
         xdg_surface_add_listener(role_, &listener, &configured_);
+        xdg_toplevel_set_fullscreen(toplevel_, nullptr); // Weston then centres it, whatever its size, on black.
         wl_surface_commit(surface_);
         while (!configured_) {
             require(wl_display_dispatch(display) >= 0, "Weston did not configure the window");
@@ -252,10 +253,13 @@ public:
     Weston() {
         forget_displays();
         setenv("XDG_RUNTIME_DIR", folder_.path("").c_str(), 1);
-        // Screenshots need --debug. The kiosk shell draws nothing of its own, and centres the window.
-        server_.emplace(folder_, std::vector{"weston", "--backend=headless-backend.so", "--use-pixman", "--width=400",
-                                             "--height=200", "--shell=kiosk-shell.so", "--socket=test", "--no-config",
-                                             "--idle-time=0", "--debug"});
+        const std::string config =
+            "--config=" + folder_.write("weston.ini", "[shell]\npanel-position=none\nstartup-animation=none\n"
+                                                      "background-color=0xff000000\n[input-method]\npath=\n");
+        // Screenshots need --debug.
+        server_.emplace(folder_,
+                        std::vector{"weston", "--backend=headless-backend.so", "--use-pixman", "--width=400",
+                                    "--height=200", "--socket=test", "--idle-time=0", "--debug", config.c_str()});
         setenv("WAYLAND_DISPLAY", "test", 1);
         server_->wait_until([&] { return (display_ = wl_display_connect(nullptr)) != nullptr; });
         static constexpr wl_registry_listener listener{on_global, [](void*, wl_registry*, uint32_t) {}};

@@ -100,13 +100,14 @@ struct Session {
     // A picture reaches the screen some time after its frame.
     [[nodiscard]] bool comes_to_show(const Picture& picture) const {
         device.wait_idle();
-        for (int tries = 0; tries < 100; ++tries) {
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+        while (std::chrono::steady_clock::now() < deadline) {
             if (shows(desktop->screenshot(), picture)) {
                 return true;
             }
             std::this_thread::sleep_for(std::chrono::milliseconds(50));
         }
-        return false;
+        return shows(desktop->screenshot(), picture);
     }
 
     std::unique_ptr<Desktop> desktop;
