@@ -23,7 +23,8 @@ polygfx_add_backend(virgl
     transfers.cpp
     transport/drm.cpp
     transport/local.cpp
-    transport/vtest.cpp)
+    transport/vtest.cpp
+    view_copy.cpp)
 target_include_directories(polygfx-backend-virgl SYSTEM PRIVATE "${POLYGFX_VIRGL_INCLUDE}" "${POLYGFX_EGL_INCLUDE}")
 target_link_libraries(polygfx-backend-virgl PRIVATE
     polygfx-virgl-tgsi PkgConfig::POLYGFX_VIRGL_DRM Threads::Threads ${CMAKE_DL_LIBS})

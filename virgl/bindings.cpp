@@ -11,19 +11,8 @@ namespace {
 constexpr uint32_t identity_swizzle = 0U | 1U << 3U | 2U << 6U | 3U << 9U;
 constexpr uint32_t stencil_view_format = 138;
 
-pgfx_texture_desc describe_copy(const pgfx_texture_desc& source, const pgfx_texture_view& view) {
-    const sdk::Extent extent = sdk::level_extent(source, view.first_level);
-    return {.width = extent.width,
-            .height = extent.height,
-            .depth = extent.depth,
-            .layers = view.layer_count,
-            .levels = view.level_count,
-            .samples = source.samples,
-            .dimension = view.dimension,
-            .format = source.format,
-            .usage = source.usage};
-}
-
+// Unless the target or the format changes, the host ignores a view's layers, and keeps its levels and aspect in the
+// texture, where views collide. If they do change, it applies the first level twice.
 bool host_can_sample(const pgfx_texture_desc& texture, const pgfx_texture_view& view) {
     if (view.dimension != texture.dimension || view.format != texture.format) {
         return view.first_level == 0 || view.level_count == 1;
@@ -38,8 +27,8 @@ bool is_layered(pgfx_dimension dimension) {
 
 // Gives the entry a copy, and makes `view` a view of that.
 void use_copy(Queue& queue, BoundEntry& bound, Texture& texture, pgfx_texture_view& view) {
-    bound.copy = std::make_unique<ViewCopy>(queue, texture, view);
-    bound.resource = bound.copy->texture().id;
+    bound.copy = std::make_unique<TextureViewCopy>(queue, texture, view);
+    bound.resource = bound.copy->resource();
     view.first_level = 0;
     view.first_layer = 0;
 }
@@ -58,6 +47,7 @@ void bind_sampled_texture(Queue& queue, BoundEntry& bound, Texture& texture, pgf
                             view.first_level | (view.first_level + view.level_count - 1) << 8U, identity_swizzle));
 }
 
+// The host binds one layer of a storage texture, or all.
 void bind_storage_texture(Queue& queue, BoundEntry& bound, Texture& texture, pgfx_texture_view view) {
     bound.resource = texture.id;
     bound.format = host_format(view.format);
@@ -71,12 +61,22 @@ void bind_storage_texture(Queue& queue, BoundEntry& bound, Texture& texture, pgf
     bound.size = view.first_level;
 }
 
-void bind_buffer(Queue& queue, BoundEntry& bound, const Buffer& buffer, const pgfx_bind_entry& entry,
+void bind_buffer(Queue& queue, BoundEntry& bound, Buffer& buffer, const pgfx_bind_entry& entry,
                  pgfx_binding_kind kind) {
     bound.resource = buffer.resource.id();
     bound.offset = to_word(entry.offset);
     bound.size = to_word(entry.size);
     bound.format = host_format(entry.format);
+    if (entry.format != PGFX_FORMAT_NONE) {
+        // The host has one view for each buffer, which the first to ask gets.
+        const auto view = to_words(bound.offset, bound.size, bound.format);
+        buffer.texel_view = buffer.texel_view.value_or(view);
+        if (buffer.texel_view != view) {
+            bound.copy = std::make_unique<BufferViewCopy>(queue, buffer, entry.offset, entry.size);
+            bound.resource = bound.copy->resource();
+            bound.offset = 0;
+        }
+    }
     if (kind == PGFX_BINDING_TEXEL_BUFFER) {
         const uint32_t texel = pgfx_describe_format(entry.format)->block_bytes;
         bound.view = HostObject(queue, ObjectKind::sampler_view,
@@ -112,28 +112,6 @@ uint32_t BindGroupLayout::first_entry(uint32_t binding) const {
     return position;
 }
 
-ViewCopy::ViewCopy(Queue& queue, Texture& source, const pgfx_texture_view& view)
-    : source_(source), view_(view), copy_(queue, describe_copy(source.desc, view)) {}
-
-sdk::Extent ViewCopy::extent(uint32_t level) const {
-    const pgfx_texture_region whole = sdk::whole_level(copy_.desc, level, view_.aspect);
-    return {whole.width, whole.height, whole.depth};
-}
-
-void ViewCopy::refresh(Transfers& transfers) {
-    if (std::exchange(version_, source_.version) == source_.version) {
-        return;
-    }
-    for (uint32_t level = 0; level < view_.level_count; ++level) {
-        transfers.copy_texels({source_, view_.first_level + level, 0, 0, view_.first_layer}, {copy_, level},
-                              extent(level));
-    }
-}
-
-void ViewCopy::write_back(Transfers& transfers) {
-    transfers.copy_texels({copy_}, {source_, view_.first_level, 0, 0, view_.first_layer}, extent(0));
-}
-
 BindGroup::BindGroup(Queue& queue, Objects& objects, const pgfx_bind_group_desc& desc) : entries(desc.entry_count) {
     size_t position = 0;
     uint32_t dynamic_count = 0;
@@ -146,7 +124,7 @@ BindGroup::BindGroup(Queue& queue, Objects& objects, const pgfx_bind_group_desc&
             if (const SharedObject* sampler = objects.samplers.find(entry.sampler)) {
                 bound.sampler = (*sampler)->id();
             }
-            if (const Buffer* buffer = objects.buffers.find(entry.buffer)) {
+            if (Buffer* buffer = objects.buffers.find(entry.buffer)) {
                 bind_buffer(queue, bound, *buffer, entry, binding.kind);
             } else if (binding.kind == PGFX_BINDING_STORAGE_TEXTURE) {
                 bind_storage_texture(queue, bound, objects.textures[entry.texture], entry.view);

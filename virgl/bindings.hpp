@@ -2,7 +2,7 @@
 #pragma once
 
 #include "virgl/object_cache.hpp"
-#include "virgl/transfers.hpp"
+#include "virgl/view_copy.hpp"
 
 #include <polygfx/bindings.h>
 
@@ -19,27 +19,6 @@ struct BindGroupLayout {
     [[nodiscard]] uint32_t first_entry(uint32_t binding) const;
 
     std::vector<pgfx_layout_entry> bindings;
-};
-
-// A view that the host would get wrong, kept as a texture of its own. Unless the target or the format changes, the host
-// ignores a view's layers and keeps its levels and aspect in the texture, where views of it collide. If they do change,
-// it applies the first level twice. A storage image has one layer or all.
-class ViewCopy {
-public:
-    ViewCopy(Queue& queue, Texture& source, const pgfx_texture_view& view);
-
-    [[nodiscard]] const Texture& texture() const { return copy_; }
-    // Copies from the source if that has been written since the last time.
-    void refresh(Transfers& transfers);
-    void write_back(Transfers& transfers);
-
-private:
-    [[nodiscard]] sdk::Extent extent(uint32_t level) const;
-
-    Texture& source_;
-    pgfx_texture_view view_;
-    Texture copy_;
-    uint64_t version_ = 0;
 };
 
 // One element of a binding, as the host's commands want it.

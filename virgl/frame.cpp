@@ -37,8 +37,11 @@ void FrameEncoder::end_scope(pgfx_scope scope) {
     bool stored = false;
     for (const pgfx_use& use : list_.uses(scope)) {
         stored = stored || (use.access & PGFX_ACCESS_STORAGE_WRITE) != 0;
-        if ((use.access & PGFX_ACCESS_WRITES) != 0 && use.kind == PGFX_RESOURCE_TEXTURE) {
+        const bool written = (use.access & PGFX_ACCESS_WRITES) != 0;
+        if (written && use.kind == PGFX_RESOURCE_TEXTURE) {
             ++objects_.textures[{use.resource}].version;
+        } else if (written && use.kind == PGFX_RESOURCE_BUFFER) {
+            ++objects_.buffers[{use.resource}].version;
         }
     }
     if (stored) {
@@ -113,9 +116,7 @@ void FrameEncoder::run(const pgfx_cmd_begin_render_pass& command) {
     }
     for (uint32_t index = 0; index < command.color_count; ++index) {
         const pgfx_color_attachment& color = command.colors[index];
-        if (Texture* texture = objects_.textures.find(color.texture)) {
-            framebuffer[2 + index] = texture->surface(queue_, color.format, color.level, color.layer);
-        }
+        framebuffer[2 + index] = color.texture.id != 0 ? attach(color) : 0;
     }
     const size_t count = 2 + command.color_count;
     std::copy_n(framebuffer.begin(), count, queue_.add(Command::set_framebuffer, ObjectKind::none, count));
@@ -130,6 +131,37 @@ void FrameEncoder::run(const pgfx_cmd_begin_render_pass& command) {
     if (framebuffer[1] != 0 && mask != 0) {
         const auto bits = std::bit_cast<uint64_t>(double{depth.clear});
         queue_.emit(Command::clear, mask, 0, 0, 0, 0, bits, bits >> 32U, depth.stencil_clear);
+    }
+}
+
+// The host can attach only the first layer of an array as the sRGB twin.
+Texture* FrameEncoder::stand_in(const pgfx_color_attachment& color) {
+    Texture& texture = objects_.textures[color.texture];
+    const bool needed = color.format != texture.desc.format && color.layer != 0;
+    return needed ? &texture.stand_in(queue_, color.level, color.layer) : nullptr;
+}
+
+uint32_t FrameEncoder::attach(const pgfx_color_attachment& color) {
+    Texture& texture = objects_.textures[color.texture];
+    Texture* other = stand_in(color);
+    if (other == nullptr) {
+        return texture.surface(queue_, color.format, color.level, color.layer);
+    }
+    if (color.load == PGFX_LOAD_KEEP) {
+        transfers_.copy_texels({texture, color.level, 0, 0, color.layer}, {*other}, {pass_->width, pass_->height});
+    }
+    return other->surface(queue_, color.format, 0, 0);
+}
+
+void FrameEncoder::finish(const pgfx_color_attachment& color) {
+    const sdk::Extent extent{pass_->width, pass_->height};
+    const Place drawn{objects_.textures[color.texture], color.level, 0, 0, color.layer};
+    if (const Texture* other = stand_in(color)) {
+        transfers_.copy_texels({*other}, drawn, extent);
+    }
+    if (const Texture* resolve = objects_.textures.find(color.resolve)) {
+        transfers_.blit(drawn, extent, {*resolve, color.resolve_level, 0, 0, color.resolve_layer}, extent, color.format,
+                        blit_mask::color);
     }
 }
 
@@ -153,12 +185,9 @@ void FrameEncoder::run(const pgfx_cmd_end_render_pass& /*command*/) {
     host_indices_ = {};
     queue_.emit(Command::set_framebuffer, 0, 0);
 
-    const sdk::Extent extent{pass_->width, pass_->height};
     for (const pgfx_color_attachment& color : std::span(pass_->colors, pass_->color_count)) {
-        if (const Texture* resolve = objects_.textures.find(color.resolve)) {
-            transfers_.blit({objects_.textures[color.texture], color.level, 0, 0, color.layer}, extent,
-                            {*resolve, color.resolve_level, 0, 0, color.resolve_layer}, extent, color.format,
-                            blit_mask::color);
+        if (color.texture.id != 0) {
+            finish(color);
         }
     }
     end_scope(pass_->scope);

@@ -65,6 +65,9 @@ private:
     void run(const pgfx_cmd_resolve_queries& command);
 
     void end_scope(pgfx_scope scope);
+    Texture* stand_in(const pgfx_color_attachment& color);
+    uint32_t attach(const pgfx_color_attachment& color);
+    void finish(const pgfx_color_attachment& color);
     void clear_color(uint32_t index, const pgfx_color_attachment& color);
     void prepare_draw(const DrawNumbers& numbers);
     void bind_indices(uint32_t first_index);

@@ -51,6 +51,19 @@ uint32_t Texture::surface(Queue& queue, pgfx_format format, uint32_t level, uint
     return surfaces_.back().object.id();
 }
 
+Texture& Texture::stand_in(Queue& queue, uint32_t level, uint32_t layer) {
+    std::unique_ptr<Texture>& texture = stand_ins_[{level, layer}];
+    if (!texture) {
+        pgfx_texture_desc single = desc;
+        single.width = sdk::level_size(desc.width, level);
+        single.height = sdk::level_size(desc.height, level);
+        single.layers = single.levels = 1;
+        single.dimension = PGFX_DIMENSION_2D;
+        texture = std::make_unique<Texture>(queue, single);
+    }
+    return *texture;
+}
+
 QuerySet::QuerySet(Queue& queue, const pgfx_query_set_desc& desc)
     : kind_(desc.kind), results_(queue, {.bind = bind::host_memory, .width = 16}, 16), queries_(desc.count) {}
 

@@ -5,6 +5,8 @@
 
 #include <polygfx/resources.h>
 
+#include <map>
+
 namespace pgfx::virgl {
 
 struct Buffer {
@@ -12,6 +14,8 @@ struct Buffer {
 
     uint64_t size;
     Resource resource;
+    uint64_t version = 1;                              // Rises whenever it is written.
+    std::optional<std::array<uint32_t, 3>> texel_view; // The offset, size and format that view the buffer itself.
 
     // A readback buffer has a copy on our side. What a frame writes follows at that frame's end.
     Resource mirror;
@@ -29,6 +33,9 @@ public:
     // The object that attaches a level and layer, made on first use.
     uint32_t surface(Queue& queue, pgfx_format format, uint32_t level, uint32_t layer);
 
+    // A 2D texture to draw into in place of a level and layer, made on first use.
+    Texture& stand_in(Queue& queue, uint32_t level, uint32_t layer);
+
     pgfx_texture_desc desc;
     uint32_t id = 0;
     uint64_t version = 1; // Rises whenever it is written.
@@ -41,6 +48,7 @@ private:
 
     Resource resource_;
     std::vector<Surface> surfaces_;
+    std::map<std::pair<uint32_t, uint32_t>, std::unique_ptr<Texture>> stand_ins_;
 };
 
 class QuerySet {

@@ -143,6 +143,7 @@ void Transfers::copy_buffer(const Buffer& source, uint64_t from, Buffer& destina
 }
 
 void Transfers::note_written(Buffer& buffer, uint64_t offset, uint64_t size) {
+    ++buffer.version;
     if (buffer.mirror.id() == 0) {
         return;
     }

@@ -7,7 +7,10 @@
 #include <cstdio>
 #include <cstring>
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/uio.h>
 
 #define EGL_NO_X11
@@ -23,7 +26,7 @@ namespace {
 // clang-format off
 #define PGFX_EGL_FUNCTIONS(X) \
     X(eglGetPlatformDisplay) X(eglInitialize) X(eglBindAPI) X(eglCreateContext) X(eglDestroyContext) \
-    X(eglMakeCurrent) X(eglGetCurrentContext)
+    X(eglMakeCurrent) X(eglGetCurrentContext) X(eglQueryString)
 #define PGFX_RENDERER_FUNCTIONS(X) \
     X(virgl_set_debug_callback) X(virgl_renderer_init) X(virgl_renderer_get_cap_set) X(virgl_renderer_fill_caps) \
     X(virgl_renderer_force_ctx_0) X(virgl_renderer_context_create) X(virgl_renderer_context_destroy) \
@@ -51,6 +54,22 @@ void* load_library(const char* name) {
         unavailable("no_library", std::string("the local transport can't load ") + dlerror());
     }
     return library;
+}
+
+// A second instance of a library, with globals of its own. The loader tells them apart by file, which stays open.
+void* load_copy(void* library) {
+    link_map* loaded = nullptr;
+    dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
+    const Descriptor original(open(loaded->l_name, O_RDONLY | O_CLOEXEC));
+    const int copy = memfd_create("virglrenderer", MFD_CLOEXEC);
+    ssize_t count = 0;
+    do {
+        count = sendfile(copy, original.get(), nullptr, INT32_MAX);
+    } while (count > 0);
+    if (count < 0) {
+        unavailable("forked", "can't copy libvirglrenderer for a forked process: " + errno_text());
+    }
+    return load_library(("/proc/self/fd/" + std::to_string(copy)).c_str());
 }
 
 template <class Function>
@@ -89,8 +108,10 @@ struct Renderer {
                 return done ? 0 : -1;
             }};
 
-    void start() {
+    // Threads don't survive a fork, so a child can use neither its parent's renderer nor its parent's display.
+    void start(bool forked) {
         void* library = load_library("libvirglrenderer.so.1");
+        library = forked ? load_copy(library) : library;
         void* egl = load_library("libEGL.so.1");
 #define PGFX_LOAD(name) load_function(egl, #name, name);
         PGFX_EGL_FUNCTIONS(PGFX_LOAD)
@@ -98,8 +119,12 @@ struct Renderer {
 #define PGFX_LOAD(name) load_function(library, #name, name);
         PGFX_RENDERER_FUNCTIONS(PGFX_LOAD)
 #undef PGFX_LOAD
-        const EGLAttrib no_attributes[] = {EGL_NONE};
-        display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, no_attributes);
+        // Mesa keeps a display for an empty list apart from that for none, which programs use and may terminate.
+        const EGLAttrib empty[] = {EGL_NONE};
+        display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, forked ? nullptr : empty);
+        if (forked && eglQueryString(display, EGL_VERSION) != nullptr) {
+            unavailable("forked", "every surfaceless EGL display was in use before this process was forked");
+        }
         if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE || eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) {
             unavailable("no_driver", "the local transport found no OpenGL driver on surfaceless EGL");
         }
@@ -151,13 +176,10 @@ Renderer& shared_renderer() {
     static std::mutex mutex;
     static Renderer* shared = nullptr;
     const std::lock_guard lock(mutex);
-    if (shared == nullptr) {
+    if (shared == nullptr || shared->process != getpid()) {
         auto renderer = std::make_unique<Renderer>();
-        renderer->thread.call([&] { renderer->start(); });
+        renderer->thread.call([&] { renderer->start(shared != nullptr); });
         shared = renderer.release();
-    }
-    if (shared->process != getpid()) {
-        unavailable("forked", "libvirglrenderer was started before this process was forked, and can't start again");
     }
     return *shared;
 }

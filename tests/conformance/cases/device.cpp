@@ -16,14 +16,19 @@ CASE(device, its_adapter_is_listed, no_features) {
     const std::string folder = chosen.substr(0, chosen.rfind('/') + 1);
     const char* folders[] = {folder.c_str()};
     bool listed = false;
+    bool options_listed = false;
     pgfx::list_backends(
         [&](const pgfx_backend_info& backend) {
             for (const pgfx_adapter_info& adapter : std::span(backend.adapters, backend.adapter_count)) {
                 listed |= std::string_view(backend.name) == info.backend &&
                           std::string_view(adapter.name) == info.adapter.name;
+                options_listed |= std::string_view(adapter.options) == info.adapter.options;
             }
         },
         {.folders = folders, .folder_count = folder.empty() ? 0U : 1U});
+    if (!listed && info.adapter.kind == PGFX_ADAPTER_VIRTUAL && info.adapter.options[0] != 0 && !options_listed) {
+        throw Skip{text("no list can find the host at ", info.adapter.options)};
+    }
     test.expect(listed, text("list_adapters names \"", info.adapter.name, "\""));
     test.expect(info.adapter.name[0] != 0 && info.adapter.kind != PGFX_ADAPTER_UNKNOWN, "it has a name and a kind");
 }
