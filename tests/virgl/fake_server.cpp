@@ -39,7 +39,7 @@ FakeServer::FakeServer(const std::string& socket_path, Fault first_fault)
     : fault(first_fault), listener_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
     sockaddr_un address{.sun_family = AF_UNIX};
     socket_path.copy(address.sun_path, sizeof address.sun_path - 1);
-    if (bind(listener_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
+    if (::bind(listener_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
         listen(listener_.get(), 1) != 0) {
         throw std::runtime_error("can't listen at " + socket_path);
     }

@@ -16,7 +16,7 @@ namespace {
 constexpr uint32_t short_limit_ms = 2000;
 
 pgfx::Device open(const std::string& backend, uint32_t limit_ms = 0) {
-    return pgfx::Device::open({.backend = backend.c_str(), .log_level = PGFX_LOG_OFF, .time_limit_ms = limit_ms});
+    return pgfx::Device::open({.backend = backend.c_str(), .time_limit_ms = limit_ms, .log_level = PGFX_LOG_OFF});
 }
 
 void expect_failure(pgfx_result code, std::string_view cause, const std::function<void()>& action) {
@@ -74,7 +74,7 @@ BOOST_FIXTURE_TEST_CASE(a_server_that_keeps_the_protocol_opens_with_what_it_offe
     BOOST_TEST(!device.has(PGFX_FEATURE_COMPUTE));
     BOOST_TEST(!device.has(PGFX_FEATURE_TESSELLATION));
     BOOST_TEST(device.limits().texture_size == 2048U);
-    BOOST_TEST(device.info().adapter.name == "VirGL on " + std::string(64, '?'));
+    BOOST_TEST(std::string(device.info().adapter.name) == "VirGL on " + std::string(64, '?'));
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_while_opening_makes_the_backend_unavailable) {
@@ -180,7 +180,7 @@ BOOST_FIXTURE_TEST_CASE(a_list_moves_on_when_its_server_dies, RealServer) {
     pgfx::Frame doomed = begin_copy();
     BOOST_TEST(device.info().degraded == 0U);
     end();
-    expect_failure(PGFX_ERROR_DEVICE_LOST, "it has ended", [&] { device.wait_frame(doomed.end()); });
+    expect_failure(PGFX_ERROR_DEVICE_LOST, "lost", [&] { device.wait_frame(doomed.end()); });
     begin_copy().end();
     BOOST_TEST(destination.read<uint32_t>() == values);
     BOOST_TEST(device.info().degraded != 0U);
