@@ -7,13 +7,13 @@ namespace {
 
 // Work is counted in triangles.
 constexpr uint32_t batch_cost = GeometryWorker::max_item_primitives;
-constexpr uint32_t patch_cost = batch_cost / GeometryWorker::max_item_patches;
 constexpr uint32_t instance_cost = 16;
 
 constexpr size_t max_items = 65536;
 
 // No batch starts once the arena holds the budget. The rest of the arena is only addresses, for the batches that are
-// running by then: a worker may need 40 MiB if every triangle is clipped and has every varying.
+// running by then: a worker may need 40 MiB if every triangle is clipped and has every varying, and 64 MiB if its
+// patches make triangles that each cross many tiles.
 constexpr size_t mebibyte = size_t{1} << 20;
 
 size_t geometry_budget(uint32_t workers) {
@@ -22,6 +22,14 @@ size_t geometry_budget(uint32_t workers) {
 
 size_t arena_capacity(uint32_t workers) {
     return std::min(geometry_budget(workers) + (workers + 1) * (128 * mebibyte), 4095 * mebibyte);
+}
+
+// A patch's levels aren't known until it is shaded, so it is taken to have the highest. A point or a line copies a
+// vertex for each of its corners, and a primitive id takes a copy too.
+uint32_t patches_per_batch(const GeometryState& geometry) {
+    const bool copies = geometry.rasterized != PrimitiveKind::triangle || geometry.primitive_id_word;
+    const size_t patch_bytes = size_t{Tessellator::max_points} * geometry.varyings.vertex_bytes() * (copies ? 6 : 1);
+    return static_cast<uint32_t>(std::clamp<size_t>(4 * mebibyte / patch_bytes, 1, GeometryWorker::max_item_patches));
 }
 
 } // namespace
@@ -54,9 +62,8 @@ void PassRenderer::begin(std::span<const Attachment> attachments, uint32_t width
 
 void PassRenderer::add_draw(const Draw& draw, uint32_t index_count, uint32_t instance_count) {
     const uint32_t primitives = primitive_count(*draw.geometry, index_count);
-    const uint32_t unit = draw.geometry->tessellation ? patch_cost : 1;
-    const uint32_t longest =
-        draw.geometry->tessellation ? GeometryWorker::max_item_patches : GeometryWorker::max_item_primitives;
+    const uint32_t longest = draw.geometry->tessellation ? patches_per_batch(*draw.geometry) : batch_cost;
+    const uint32_t unit = draw.geometry->tessellation ? batch_cost / longest : 1;
     const uint32_t first_instance = draw.inputs.base_instance;
     if (primitives == 0) {
         return;

@@ -17,7 +17,7 @@ struct WorkItem {
 class GeometryWorker {
 public:
     static constexpr uint32_t max_item_primitives = 8192;
-    static constexpr uint32_t max_item_patches = 32;
+    static constexpr uint32_t max_item_patches = 8;
 
     GeometryWorker(const Kernels& kernels, Arena& arena, Bins& bins);
 

@@ -70,6 +70,45 @@ BOOST_AUTO_TEST_CASE(a_pass_with_too_much_geometry_is_drawn_in_parts) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(so_are_the_finest_patches_with_the_widest_vertices) {
+    constexpr uint32_t patches = 32;
+    constexpr float points_per_patch = 65 * 65;
+    const Canvas canvas({.backend = "software:threads=1"}, 1, 1);
+    const auto vertex = canvas.shader(PGFX_STAGE_VERTEX, "void main() {}");
+    const auto control = canvas.shader(PGFX_STAGE_TESS_CONTROL, R"(
+        layout(vertices = 1) out;
+        void main() { gl_TessLevelOuter = float[](64, 64, 64, 64); gl_TessLevelInner = float[](64, 64); })");
+    const auto evaluation = canvas.shader(PGFX_STAGE_TESS_EVALUATION, R"(
+        layout(quads, point_mode) in;
+        layout(location = 0) out vec4 ones[28];
+        void main() {
+            gl_Position = vec4(0, 0, 0, 1);
+            gl_PointSize = 1;
+            for (int i = 0; i < 28; ++i) { ones[i] = vec4(1); }
+        })");
+    const auto fragment = canvas.shader(PGFX_STAGE_FRAGMENT, R"(
+        layout(location = 0) flat in vec4 ones[28];
+        layout(location = 0) out float result;
+        void main() {
+            vec4 product = vec4(1);
+            for (int i = 0; i < 28; ++i) { product *= ones[i]; }
+            result = dot(product, vec4(0.25));
+        })");
+    const auto pipeline = canvas.device.create_render_pipeline(
+        {.vertex = {vertex},
+         .tess_control = {control},
+         .tess_evaluation = {evaluation},
+         .fragment = {fragment},
+         .primitive = {.topology = PGFX_TOPOLOGY_PATCHES, .patch_control_points = 1},
+         .colors = {{.format = PGFX_FORMAT_R32_FLOAT, .blend = true, .color = {.destination = PGFX_FACTOR_ONE}}}});
+    canvas.run_pass([&](pgfx::RenderPass& pass) {
+        pass.set_pipeline(pipeline);
+        pass.draw(patches);
+    });
+    BOOST_TEST(canvas.picture.read<float>().at(0) == patches * points_per_patch);
+    BOOST_TEST(canvas.counter("peak_geometry_bytes") < 48U << 20);
+}
+
 BOOST_AUTO_TEST_CASE(a_pass_with_too_many_draws_keeps_each_ones_state) {
     constexpr uint32_t draws = 200000;
     const Canvas canvas({.backend = "software"}, 4, 4);
