@@ -1,11 +1,15 @@
 find_path(POLYGFX_EGL_INCLUDE EGL/egl.h)
 find_path(POLYGFX_GL_INCLUDE GL/glcorearb.h)
+find_path(POLYGFX_XCB_INCLUDE xcb/xcb.h)
+find_path(POLYGFX_WAYLAND_INCLUDE wayland-egl-core.h)
 find_package(spirv_cross_core QUIET)
 find_package(spirv_cross_glsl QUIET)
 find_package(SPIRV-Tools QUIET)
 find_package(SPIRV-Tools-opt QUIET)
-if(NOT (POLYGFX_EGL_INCLUDE AND POLYGFX_GL_INCLUDE AND TARGET spirv-cross-glsl AND TARGET SPIRV-Tools-opt))
-    message(STATUS "Leaving out the opengl backend: it needs libegl-dev, libgl-dev, libspirv-cross-c-shared-dev and spirv-tools")
+if(NOT (POLYGFX_EGL_INCLUDE AND POLYGFX_GL_INCLUDE AND POLYGFX_XCB_INCLUDE AND POLYGFX_WAYLAND_INCLUDE
+        AND TARGET spirv-cross-glsl AND TARGET SPIRV-Tools-opt))
+    message(STATUS "Leaving out the opengl backend: it needs libegl-dev, libgl-dev, libxcb1-dev, libwayland-dev, "
+                   "libspirv-cross-c-shared-dev and spirv-tools")
     return()
 endif()
 
@@ -30,10 +34,13 @@ add_library(polygfx-opengl STATIC
     program.cpp
     queue.cpp
     render_pass.cpp
+    surface.cpp
     texture.cpp
-    transfers.cpp)
+    transfers.cpp
+    window.cpp)
 target_include_directories(polygfx-opengl INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_include_directories(polygfx-opengl SYSTEM PUBLIC "${POLYGFX_EGL_INCLUDE}" "${POLYGFX_GL_INCLUDE}")
+target_include_directories(polygfx-opengl SYSTEM PUBLIC
+    "${POLYGFX_EGL_INCLUDE}" "${POLYGFX_GL_INCLUDE}" "${POLYGFX_XCB_INCLUDE}" "${POLYGFX_WAYLAND_INCLUDE}")
 target_link_libraries(polygfx-opengl
     PUBLIC polygfx::backend-abi Threads::Threads
     PRIVATE polygfx-shader-robust spirv-cross-glsl SPIRV-Tools-opt ${CMAKE_DL_LIBS})

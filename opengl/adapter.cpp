@@ -11,7 +11,7 @@ namespace {
 
 constexpr pgfx_features features_of_33 = PGFX_FEATURE_DRAW | PGFX_FEATURE_OCCLUSION_QUERIES | PGFX_FEATURE_TIMESTAMPS |
                                          PGFX_FEATURE_DEPTH_CLAMP | PGFX_FEATURE_LARGE_POINTS |
-                                         PGFX_FEATURE_DRAW_PARAMETERS;
+                                         PGFX_FEATURE_DRAW_PARAMETERS | PGFX_FEATURE_SURFACES;
 
 constexpr pgfx_features features_of_45 =
     PGFX_FEATURE_COMPUTE | PGFX_FEATURE_TESSELLATION | PGFX_FEATURE_CUBE_ARRAYS | PGFX_FEATURE_TEXTURE_VIEWS |

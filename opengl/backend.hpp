@@ -1,7 +1,7 @@
 // One open device: the functions of backend.h, as the SDK wants them.
 #pragma once
 
-#include "queue.hpp"
+#include "surface.hpp"
 
 #include <polygfx/sdk/backend.hpp>
 
@@ -65,6 +65,12 @@ public:
     }
     void destroy_query_set(pgfx_query_set set) { queue_.dispose(objects_.query_sets.take(set)); }
 
+void create_surface(pgfx_surface surface, const pgfx_surface_desc& desc);
+void destroy_surface(pgfx_surface surface) { surfaces_.erase(surface); }
+pgfx_format surface_format(pgfx_surface surface) { return surfaces_[surface].format(); }
+sdk::Extent surface_size(pgfx_surface surface, sdk::Extent wanted) { return surfaces_[surface].resize(wanted); }
+std::optional<sdk::Extent> acquire_surface_texture(pgfx_surface surface, pgfx_texture texture);
+
 private:
     template <class Handle, class Object, class Desc>
     void create(Table<Handle, Object>& table, Handle handle, const Desc& desc) {
@@ -79,7 +85,9 @@ private:
     Objects objects_;
     Queue queue_;
     Device& device_;
-    std::mutex linker_mutex_;
+    sdk::SlotTable<pgfx_surface, Surface> surfaces_;
+std::vector<Surface*> acquired_surfaces_; // In the open frame.
+std::mutex linker_mutex_;
     std::optional<Linker> linker_; // From the first pipeline on.
 };
 

@@ -182,8 +182,10 @@ void Context::release() const {
     }
 }
 
-bool Context::swap() const {
-    return native_->egl.SwapBuffers(native_->desc.display, native_->surface) == EGL_TRUE;
+void Context::swap() const {
+if (native_->egl.SwapBuffers(native_->desc.display, native_->surface) != EGL_TRUE) {
+Egl::fail("surface_lost", native_->egl.GetError(), "the window takes no picture");
+}
 }
 
 ContextDesc Context::sibling() const {

@@ -51,8 +51,8 @@ public:
 
     void bind() const;
     void release() const;
-    // Shows what was drawn to the window. False if the window is gone.
-    [[nodiscard]] bool swap() const;
+    // Shows what was drawn to the window. Fails with "surface_lost".
+void swap() const;
 
     // These two stay where they are when the context moves.
     [[nodiscard]] const Functions& functions() const { return native_->functions; }

@@ -108,12 +108,9 @@ std::vector<HeadlessAdapter> Egl::headless_adapters() const {
 }
 
 EGLDisplay Egl::open_headless(const HeadlessAdapter& adapter) const {
-    // Mesa keeps a display for an empty list apart from that for no list. Programs pass no list, so with the empty one
-    // their eglTerminate doesn't end our contexts.
-    constexpr EGLAttrib empty[] = {EGL_NONE};
     EGLint error = EGL_BAD_ACCESS;
     bool inherited = false;
-    for (const EGLAttrib* attributes : {empty, static_cast<const EGLAttrib*>(nullptr)}) {
+    for (const EGLAttrib* attributes : {private_display_attributes, static_cast<const EGLAttrib*>(nullptr)}) {
         for (const Platform& platform : adapter) {
             EGLDisplay display = GetPlatformDisplay(platform.kind, platform.native, attributes);
             if (display != EGL_NO_DISPLAY && !claim_for_this_process(display)) {

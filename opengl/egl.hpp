@@ -21,6 +21,10 @@ namespace pgfx::opengl {
 // Whether a list that spaces separate, which may be null, holds the name.
 bool lists(const char* names, std::string_view name);
 
+// Mesa keeps the display for an empty list apart from that for no list. Programs pass no list, so with this one
+// neither their eglTerminate nor ours ends the other's contexts.
+inline constexpr EGLAttrib private_display_attributes[] = {EGL_NONE};
+
 // One way to reach a driver: the arguments of eglGetPlatformDisplay.
 struct Platform {
     EGLenum kind = EGL_PLATFORM_SURFACELESS_MESA;

@@ -13,20 +13,28 @@ namespace pgfx::opengl {
 template <class Handle, class Object>
 class Table {
 public:
-    void add(Handle handle, std::unique_ptr<Object> object) { slots_.emplace(handle, std::move(object)); }
+    void add(Handle handle, std::unique_ptr<Object> object) { slots_.emplace(handle, Slot{object.get(), std::move(object)}); }
+// Gives a handle to an object that has another owner.
+void lend(Handle handle, Object& object) { slots_.emplace(handle, Slot{&object}); }
 
-    std::unique_ptr<Object> take(Handle handle) {
-        std::unique_ptr<Object> object = std::move(slots_[handle]);
+    // Null if it was lent.
+std::unique_ptr<Object> take(Handle handle) {
+        std::unique_ptr<Object> object = std::move(slots_[handle].owner);
         slots_.erase(handle);
         return object;
     }
 
-    Object& operator[](Handle handle) const { return *slots_[handle]; }
+    Object& operator[](Handle handle) const { return *slots_[handle].object; }
     // Null for the zero handle.
-    [[nodiscard]] Object* find(Handle handle) const { return handle.id != 0 ? slots_[handle].get() : nullptr; }
+    [[nodiscard]] Object* find(Handle handle) const { return handle.id != 0 ? slots_[handle].object : nullptr; }
 
 private:
-    sdk::SlotTable<Handle, std::unique_ptr<Object>> slots_;
+    struct Slot {
+Object* object;
+std::unique_ptr<Object> owner;
+};
+
+sdk::SlotTable<Handle, Slot> slots_;
 };
 
 struct Objects {

@@ -1,6 +1,7 @@
 // The thread that owns a device's context, and how far it has got.
 #pragma once
 
+#include "exit_guard.hpp"
 #include "render_pass.hpp"
 
 #include <polygfx/sdk/error.hpp>
@@ -48,10 +49,11 @@ public:
         }
     }
 
-    // Destroys the object after the jobs that may use it.
+    // Destroys the object, if any, after the jobs that may use it.
     template <class Object>
     void dispose(std::unique_ptr<Object> object) {
-        thread_.post([this, pointer = object.release()] {
+        if (!object) { return; }
+thread_.post([this, pointer = object.release()] {
             if constexpr (std::is_same_v<Object, Texture>) {
                 machine_->framebuffers.forget(*pointer);
             }
@@ -99,6 +101,7 @@ private:
     std::atomic<bool> is_lost_ = false;
 
     sdk::DriverThread thread_;
+ std::optional<ExitGuard> exit_guard_;
 };
 
 } // namespace pgfx::opengl

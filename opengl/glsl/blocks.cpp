@@ -81,7 +81,7 @@ Translator::BlockPointer Translator::step_into(BlockPointer pointer, uint32_t in
         stride = get_decoration(pointer.type, spv::DecorationArrayStride);
     } else if (type.basetype == SPIRType::Struct) {
         pointer.offset += get_member_decoration(type.self, literal, spv::DecorationOffset);
-        pointer.matrix_stride = get_member_decoration(type.self, literal, spv::DecorationMatrixStride);
+        pointer.matrix_stride = ir.meta[type.self].members[literal].matrix_stride;
         pointer.row_major = has_member_decoration(type.self, literal, spv::DecorationRowMajor);
         pointer.type = type.member_types[literal];
         return pointer;

@@ -99,6 +99,11 @@ void Translator::take_built_in(SPIRVariable& variable) {
     make_private(variable);
 }
 
+// SPIRV-Cross 1.3.239 has no name for this one.
+std::string Translator::builtin_to_glsl(spv::BuiltIn built_in, spv::StorageClass storage) {
+    return built_in == spv::BuiltInPatchVertices ? "gl_PatchVerticesIn" : CompilerGLSL::builtin_to_glsl(built_in, storage);
+}
+
 // Both ends of a link must give its blocks and structs the same names.
 void Translator::name_link(const SPIRVariable& variable) {
     const SPIRType& type = get_variable_data_type(variable);

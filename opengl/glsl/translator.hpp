@@ -104,6 +104,7 @@ private:
     void connect_rasteriser();
     [[nodiscard]] bool feeds_rasteriser() const;
     bool emit_interpolation(Operands operands);
+    std::string builtin_to_glsl(spv::BuiltIn built_in, spv::StorageClass storage) override;
 
     // blocks.cpp
     void take_block(SPIRVariable& variable);
