@@ -90,10 +90,10 @@ void Backend::read_texture(pgfx_texture texture, const pgfx_texture_region& regi
 void Backend::end_frame(uint64_t frame, const pgfx_command_list& list) {
     queue_.post("running a frame", [list](Machine& machine) { run_frame(machine, list); });
     for (Surface* surface : acquired_surfaces_) {
-surface->present();
-}
-acquired_surfaces_.clear();
-queue_.end_frame(frame);
+        surface->present();
+    }
+    acquired_surfaces_.clear();
+    queue_.end_frame(frame);
 }
 
 void Backend::create_bind_group_layout(pgfx_bind_group_layout layout, const pgfx_bind_group_layout_desc& desc) {
@@ -102,7 +102,7 @@ void Backend::create_bind_group_layout(pgfx_bind_group_layout layout, const pgfx
 }
 
 void Backend::create_bind_group(pgfx_bind_group group, const pgfx_bind_group_desc& desc) {
-    objects_.groups.add(group, std::make_unique<BindGroup>(device_, objects_, desc));
+    objects_.groups.add(group, std::make_unique<BindGroup>(objects_, desc));
 }
 
 void Backend::create_shader_module(pgfx_shader_module module, const pgfx_shader_module_desc& desc) {
@@ -123,25 +123,30 @@ void Backend::create_compute_pipeline(pgfx_compute_pipeline pipeline, const pgfx
 
 // To a window that EGL can't draw to, the frontend presents by other means.
 void Backend::create_surface(pgfx_surface surface, const pgfx_surface_desc& desc) {
-if (desc.system == PGFX_WINDOW_KMS) {
-throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "unsupported_window", "the OpenGL backend presents only to X11 and Wayland");
-}
-try {
-surfaces_.emplace(surface, queue_, messages_.get(), desc);
-} catch (const sdk::Error& error) {
-if (error.reason() == std::string_view("surface_lost")) { throw; }
-log_.warning("egl_window_failed", {{"reason", error.reason()}, {"message", error.what()}});
-throw sdk::Error(PGFX_ERROR_UNSUPPORTED, error.reason(), error.what());
-}
+    if (desc.system == PGFX_WINDOW_KMS) {
+        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "unsupported_window",
+                         "the OpenGL backend presents only to X11 and Wayland");
+    }
+    try {
+        surfaces_.emplace(surface, queue_, messages_.get(), desc);
+    } catch (const sdk::Error& error) {
+        if (error.reason() == std::string_view("surface_lost")) {
+            throw;
+        }
+        log_.warning("egl_window_failed", {{"reason", error.reason()}, {"message", error.what()}});
+        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, error.reason(), error.what());
+    }
 }
 
 std::optional<sdk::Extent> Backend::acquire_surface_texture(pgfx_surface surface, pgfx_texture texture) {
-acquired_surfaces_.reserve(acquired_surfaces_.size() + 1);
-Texture* image = surfaces_[surface].acquire();
-if (image == nullptr) { return std::nullopt; }
-objects_.textures.lend(texture, *image);
-acquired_surfaces_.push_back(&surfaces_[surface]);
-return sdk::level_extent(image->desc, 0);
+    acquired_surfaces_.reserve(acquired_surfaces_.size() + 1);
+    Texture* image = surfaces_[surface].acquire();
+    if (image == nullptr) {
+        return std::nullopt;
+    }
+    objects_.textures.lend(texture, *image);
+    acquired_surfaces_.push_back(&surfaces_[surface]);
+    return sdk::level_extent(image->desc, 0);
 }
 
 Linker& Backend::linker() {

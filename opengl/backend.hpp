@@ -65,11 +65,11 @@ public:
     }
     void destroy_query_set(pgfx_query_set set) { queue_.dispose(objects_.query_sets.take(set)); }
 
-void create_surface(pgfx_surface surface, const pgfx_surface_desc& desc);
-void destroy_surface(pgfx_surface surface) { surfaces_.erase(surface); }
-pgfx_format surface_format(pgfx_surface surface) { return surfaces_[surface].format(); }
-sdk::Extent surface_size(pgfx_surface surface, sdk::Extent wanted) { return surfaces_[surface].resize(wanted); }
-std::optional<sdk::Extent> acquire_surface_texture(pgfx_surface surface, pgfx_texture texture);
+    void create_surface(pgfx_surface surface, const pgfx_surface_desc& desc);
+    void destroy_surface(pgfx_surface surface) { surfaces_.erase(surface); }
+    pgfx_format surface_format(pgfx_surface surface) { return surfaces_[surface].format(); }
+    sdk::Extent surface_size(pgfx_surface surface, sdk::Extent wanted) { return surfaces_[surface].resize(wanted); }
+    std::optional<sdk::Extent> acquire_surface_texture(pgfx_surface surface, pgfx_texture texture);
 
 private:
     template <class Handle, class Object, class Desc>
@@ -86,8 +86,8 @@ private:
     Queue queue_;
     Device& device_;
     sdk::SlotTable<pgfx_surface, Surface> surfaces_;
-std::vector<Surface*> acquired_surfaces_; // In the open frame.
-std::mutex linker_mutex_;
+    std::vector<Surface*> acquired_surfaces_; // In the open frame.
+    std::mutex linker_mutex_;
     std::optional<Linker> linker_; // From the first pipeline on.
 };
 

@@ -4,7 +4,6 @@
 #include "objects.hpp"
 
 #include <polygfx/sdk/descriptors.hpp>
-#include <polygfx/sdk/error.hpp>
 
 namespace pgfx::opengl {
 namespace {
@@ -24,7 +23,7 @@ uint32_t Layout::position_of(uint32_t binding) const {
     return position;
 }
 
-BindGroup::BindGroup(const Device& device, const Objects& objects, const pgfx_bind_group_desc& desc) {
+BindGroup::BindGroup(const Objects& objects, const pgfx_bind_group_desc& desc) {
     auto slot = objects.layouts[desc.layout].entries.begin();
     uint32_t dynamic_offsets = 0;
     entries.reserve(desc.entry_count);
@@ -37,10 +36,6 @@ BindGroup::BindGroup(const Device& device, const Objects& objects, const pgfx_bi
                            .buffer = objects.buffers.find(given.buffer),
                            .texture = objects.textures.find(given.texture),
                            .sampler = sampler != nullptr ? GLuint{sampler->name} : 0});
-        if (!device.is_45 && slot->multisampled != 0 && given.view.aspect == PGFX_ASPECT_STENCIL) {
-            throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "multisampled_stencil",
-                             "OpenGL 3.3 can't give a multisampled texture's stencil to a shader");
-        }
     }
 }
 

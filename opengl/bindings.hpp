@@ -32,7 +32,7 @@ struct BindGroup {
         uint64_t copied_in_pass = 0;
     };
 
-    BindGroup(const Device& device, const Objects& objects, const pgfx_bind_group_desc& desc);
+    BindGroup(const Objects& objects, const pgfx_bind_group_desc& desc);
 
     std::vector<Entry> entries;
 };

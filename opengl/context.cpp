@@ -183,9 +183,9 @@ void Context::release() const {
 }
 
 void Context::swap() const {
-if (native_->egl.SwapBuffers(native_->desc.display, native_->surface) != EGL_TRUE) {
-Egl::fail("surface_lost", native_->egl.GetError(), "the window takes no picture");
-}
+    if (native_->egl.SwapBuffers(native_->desc.display, native_->surface) != EGL_TRUE) {
+        Egl::fail("surface_lost", native_->egl.GetError(), "the window takes no picture");
+    }
 }
 
 ContextDesc Context::sibling() const {

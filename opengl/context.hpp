@@ -52,7 +52,7 @@ public:
     void bind() const;
     void release() const;
     // Shows what was drawn to the window. Fails with "surface_lost".
-void swap() const;
+    void swap() const;
 
     // These two stay where they are when the context moves.
     [[nodiscard]] const Functions& functions() const { return native_->functions; }

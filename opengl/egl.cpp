@@ -21,14 +21,13 @@ Egl load_library() {
     if (library == nullptr) {
         refuse("egl_load", std::string("libEGL can't be loaded; Debian has it in libegl1: ") + dlerror());
     }
-    Egl egl;
+    Egl egl{.GetProcAddress = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(dlsym(library, "eglGetProcAddress"))};
     const auto find = [&]<class Function>(Function& function, const char* name) {
-        function = reinterpret_cast<Function>(dlsym(library, name));
+        function = egl.GetProcAddress != nullptr ? reinterpret_cast<Function>(egl.GetProcAddress(name)) : nullptr;
         if (function == nullptr) {
             refuse("egl_load", std::string("libEGL.so.1 is older than EGL 1.5: it lacks ") + name);
         }
     };
-    find(egl.GetProcAddress, "eglGetProcAddress");
 #define PGFX_EGL_FIND(name) find(egl.name, "egl" #name);
     PGFX_EGL(PGFX_EGL_FIND)
 #undef PGFX_EGL_FIND

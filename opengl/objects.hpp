@@ -13,12 +13,14 @@ namespace pgfx::opengl {
 template <class Handle, class Object>
 class Table {
 public:
-    void add(Handle handle, std::unique_ptr<Object> object) { slots_.emplace(handle, Slot{object.get(), std::move(object)}); }
-// Gives a handle to an object that has another owner.
-void lend(Handle handle, Object& object) { slots_.emplace(handle, Slot{&object}); }
+    void add(Handle handle, std::unique_ptr<Object> object) {
+        slots_.emplace(handle, Slot{object.get(), std::move(object)});
+    }
+    // Gives a handle to an object that has another owner.
+    void lend(Handle handle, Object& object) { slots_.emplace(handle, Slot{&object}); }
 
     // Null if it was lent.
-std::unique_ptr<Object> take(Handle handle) {
+    std::unique_ptr<Object> take(Handle handle) {
         std::unique_ptr<Object> object = std::move(slots_[handle].owner);
         slots_.erase(handle);
         return object;
@@ -30,11 +32,11 @@ std::unique_ptr<Object> take(Handle handle) {
 
 private:
     struct Slot {
-Object* object;
-std::unique_ptr<Object> owner;
-};
+        Object* object;
+        std::unique_ptr<Object> owner;
+    };
 
-sdk::SlotTable<Handle, Slot> slots_;
+    sdk::SlotTable<Handle, Slot> slots_;
 };
 
 struct Objects {

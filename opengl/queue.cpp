@@ -17,11 +17,16 @@ constexpr uint64_t poll_ns = 200'000; // How long a new job may wait while the t
 Queue::Queue(const std::function<Context()>& open, Messages* messages, const Objects& objects)
     : staging_(new std::byte[staging_bytes]), thread_("polygfx-gl", [this] { return poll_fences(poll_ns); }) {
     thread_.call([&] { machine_.emplace(open(), messages, objects); });
-exit_guard_.emplace([this] { thread_.call([this] { machine_->device.gl.Finish(); poll_fences(0); }); });
+    exit_guard_.emplace([this] {
+        thread_.call([this] {
+            machine_->device.gl.Finish();
+            poll_fences(0);
+        });
+    });
 }
 
 Queue::~Queue() {
-exit_guard_.reset();
+    exit_guard_.reset();
     thread_.call([this] {
         machine_->device.gl.Finish();
         for (; finished_frame_ < fenced_frame_; ++finished_frame_) {

@@ -52,8 +52,10 @@ public:
     // Destroys the object, if any, after the jobs that may use it.
     template <class Object>
     void dispose(std::unique_ptr<Object> object) {
-        if (!object) { return; }
-thread_.post([this, pointer = object.release()] {
+        if (!object) {
+            return;
+        }
+        thread_.post([this, pointer = object.release()] {
             if constexpr (std::is_same_v<Object, Texture>) {
                 machine_->framebuffers.forget(*pointer);
             }
@@ -101,7 +103,7 @@ private:
     std::atomic<bool> is_lost_ = false;
 
     sdk::DriverThread thread_;
- std::optional<ExitGuard> exit_guard_;
+    std::optional<ExitGuard> exit_guard_;
 };
 
 } // namespace pgfx::opengl

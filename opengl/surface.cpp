@@ -9,9 +9,9 @@ namespace {
 // connection; but not if someone else had initialised it.
 class WindowDisplay {
 public:
-
     explicit WindowDisplay(const Platform& platform)
-        : egl_(Egl::load()), handle_(egl_.GetPlatformDisplay(platform.kind, platform.native, private_display_attributes)) {
+        : egl_(Egl::load()),
+          handle_(egl_.GetPlatformDisplay(platform.kind, platform.native, private_display_attributes)) {
         const std::lock_guard lock(users().mutex);
         const bool is_shared = handle_ != EGL_NO_DISPLAY && egl_.QueryString(handle_, EGL_VERSION) != nullptr;
         if (handle_ == EGL_NO_DISPLAY || egl_.Initialize(handle_, nullptr, nullptr) != EGL_TRUE) {
@@ -35,7 +35,7 @@ public:
 
     [[nodiscard]] EGLDisplay handle() const { return handle_; }
 
-// Of 8 bits a channel, and opaque unless the window's visual is not.
+    // Of 8 bits a channel, and opaque unless the window's visual is not.
     [[nodiscard]] EGLConfig choose_config(EGLint visual) const {
         constexpr EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_WINDOW_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
         std::array<EGLConfig, 1024> configs{};
@@ -66,10 +66,8 @@ private:
     }
 
     const Egl& egl_;
-EGLDisplay handle_;
+    EGLDisplay handle_;
     bool is_counted_ = false;
-
-
 };
 
 } // namespace
@@ -145,7 +143,9 @@ sdk::Extent Surface::resize(sdk::Extent wanted) {
 }
 
 Texture* Surface::acquire() {
-if (const std::lock_guard lock(mutex_); failure_) { std::rethrow_exception(std::exchange(failure_, nullptr)); }
+    if (const std::lock_guard lock(mutex_); failure_) {
+        std::rethrow_exception(std::exchange(failure_, nullptr));
+    }
     const sdk::Extent size = resize(wanted_);
     if (size.width == 0) {
         return nullptr;
@@ -171,9 +171,9 @@ void Surface::present() {
             try {
                 presenter_->show(size, pixels_.data());
             } catch (...) {
- const std::lock_guard lock(mutex_);
- failure_ = std::current_exception();
- }
+                const std::lock_guard lock(mutex_);
+                failure_ = std::current_exception();
+            }
         });
     });
 }

@@ -32,10 +32,10 @@ private:
     std::unique_ptr<Texture> texture_;
     std::vector<std::byte> pixels_; // The device's thread fills it while ours is idle.
     std::unique_ptr<Presenter> presenter_;
-std::mutex mutex_;
-std::exception_ptr failure_; // Of the last picture. It fails the next acquire, not the frame.
+    std::mutex mutex_;
+    std::exception_ptr failure_; // Of the last picture. It fails the next acquire, not the frame.
     sdk::DriverThread thread_{"polygfx-gl-show"};
-ExitGuard exit_guard_{[this] { thread_.drain(); }};
+    ExitGuard exit_guard_{[this] { thread_.drain(); }};
 };
 
 } // namespace pgfx::opengl

@@ -62,7 +62,8 @@ private:
     Reply ask(Cookie (*request)(xcb_connection_t*, uint32_t),
               Reply* (*receive)(xcb_connection_t*, Cookie, xcb_generic_error_t**)) const {
         xcb_generic_error_t* error = nullptr;
-        const std::unique_ptr<Reply, void (*)(void*)> reply(receive(connection_, request(connection_, id_), &error), free);
+        const std::unique_ptr<Reply, void (*)(void*)> reply(receive(connection_, request(connection_, id_), &error),
+                                                            free);
         free(error);
         if (!reply) {
             lost("the X11 window is gone");

@@ -101,7 +101,8 @@ void Translator::take_built_in(SPIRVariable& variable) {
 
 // SPIRV-Cross 1.3.239 has no name for this one.
 std::string Translator::builtin_to_glsl(spv::BuiltIn built_in, spv::StorageClass storage) {
-    return built_in == spv::BuiltInPatchVertices ? "gl_PatchVerticesIn" : CompilerGLSL::builtin_to_glsl(built_in, storage);
+    return built_in == spv::BuiltInPatchVertices ? "gl_PatchVerticesIn"
+                                                 : CompilerGLSL::builtin_to_glsl(built_in, storage);
 }
 
 // Both ends of a link must give its blocks and structs the same names.
@@ -229,6 +230,29 @@ void Translator::connect_rasteriser() {
     if (options.version < 450) { // Without clip control, depth runs from -1.
         epilogue_ += assignment("gl_Position.z", "2.0 * gl_Position.z - gl_Position.w");
     }
+}
+
+// Mesa stores to a tessellation level chosen at run time by writing all of them, and so undoes what other invocations
+// have stored. A store to a fixed one is safe.
+bool Translator::emit_level_store(spv::Op op, Operands operands) {
+    if ((op == spv::OpAccessChain || op == spv::OpInBoundsAccessChain) && operands.size() == 4) {
+        const uint32_t built_in = get_decoration(operands[2], spv::DecorationBuiltIn);
+        if ((built_in == spv::BuiltInTessLevelOuter || built_in == spv::BuiltInTessLevelInner) &&
+            maybe_get<spirv_cross::SPIRConstant>(operands[3]) == nullptr) {
+            level_pointers_[operands[1]] = {operands[2], operands[3]};
+        }
+    }
+    if (op != spv::OpStore || !level_pointers_.contains(operands[0])) {
+        return false;
+    }
+    const Element level = level_pointers_[operands[0]];
+    const uint32_t count = to_array_size_literal(get_variable_data_type(get<SPIRVariable>(level.variable)));
+    for (uint32_t index = 0; index < count; ++index) {
+        statement("if (int(", to_expression(level.index), ") == ", index, ") ", to_expression(level.variable), "[",
+                  index, "] = ", to_expression(operands[1]), ";");
+    }
+    register_write(operands[0]);
+    return true;
 }
 
 // These functions take a true input, not its private copy.

@@ -3,6 +3,7 @@
 #include "stand_ins.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace pgfx::opengl::glsl {
 namespace {
@@ -140,10 +141,22 @@ void Translator::emit_instruction(const spirv_cross::Instruction& instruction) {
     const Operands operands(stream(instruction), instruction.length);
     const bool done = emit_block_access(op, operands) || track_opaque(op, operands) ||
                       emit_texture_access(op, operands) || emit_demotion(op, operands) ||
+                      emit_level_store(op, operands) || emit_extended_arithmetic(instruction) ||
                       (op == spv::OpExtInst && emit_interpolation(operands));
     if (!done) {
         CompilerGLSL::emit_instruction(instruction);
     }
+}
+
+// SPIRV-Cross refuses these before GLSL 400, but they have stand-ins.
+bool Translator::emit_extended_arithmetic(const spirv_cross::Instruction& instruction) {
+    if (instruction.op < spv::OpIAddCarry || instruction.op > spv::OpSMulExtended) {
+        return false;
+    }
+    const uint32_t version = std::exchange(options.version, 450);
+    CompilerGLSL::emit_instruction(instruction);
+    options.version = version;
+    return true;
 }
 
 // SPIRV-Cross knows the extension only as Vulkan's.

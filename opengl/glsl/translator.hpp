@@ -90,6 +90,7 @@ private:
     size_t add_resource(Resource wanted);
     void emit_instruction(const spirv_cross::Instruction& instruction) override;
     bool emit_demotion(spv::Op op, Operands operands);
+    bool emit_extended_arithmetic(const spirv_cross::Instruction& instruction);
 
     // interface.cpp
     void take_interface_variable(SPIRVariable& variable);
@@ -104,6 +105,7 @@ private:
     void connect_rasteriser();
     [[nodiscard]] bool feeds_rasteriser() const;
     bool emit_interpolation(Operands operands);
+    bool emit_level_store(spv::Op op, Operands operands);
     std::string builtin_to_glsl(spv::BuiltIn built_in, spv::StorageClass storage) override;
 
     // blocks.cpp
@@ -129,8 +131,9 @@ private:
     std::string epilogue_;
     std::vector<Piece> inputs_;
     std::vector<Piece> outputs_;
-    std::map<uint32_t, BlockPointer> block_pointers_; // By id, as is the next.
+    std::map<uint32_t, BlockPointer> block_pointers_; // By id, as are the next two.
     std::map<uint32_t, Opaque> opaques_;
+    std::map<uint32_t, Element> level_pointers_; // To a tessellation level that is chosen at run time.
 };
 
 } // namespace pgfx::opengl::glsl

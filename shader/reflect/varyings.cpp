@@ -113,6 +113,15 @@ void note_writes(const Reflection& module, uint32_t variable, uint32_t type_id, 
     }
 }
 
+// These two need no capability, though OpenGL 3.3 lacks them.
+void require_built_in(uint32_t built_in, EntryPoint& entry) {
+    if (built_in == spv::BuiltInSampleMask) {
+        entry.requirements.push_back({PGFX_FEATURE_SAMPLE_SHADING, "the built-in SampleMask"});
+    } else if (built_in == spv::BuiltInHelperInvocation) {
+        entry.requirements.push_back({PGFX_FEATURE_DERIVATIVE_CONTROL, "the built-in HelperInvocation"});
+    }
+}
+
 bool is_per_patch(const Reflection& module, uint32_t variable) {
     const Type& type = module.type(module.stored_type(variable));
     return module.parsed.has_decoration(variable, spv::DecorationPatch) ||
@@ -159,6 +168,8 @@ void reflect_varyings(const Reflection& module, std::span<const uint32_t> interf
         }
         if (!module.parsed.has_decoration(variable, spv::DecorationBuiltIn)) {
             (is_input ? inputs : outputs).add(variable, type_id, per_patch);
+        } else if (usage.variables.contains(variable)) {
+            require_built_in(module.parsed.get_decoration(variable, spv::DecorationBuiltIn), entry);
         }
     }
     sort_by_location(entry.inputs);

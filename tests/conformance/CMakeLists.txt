@@ -77,6 +77,8 @@ function(polygfx_add_conformance name backend)
 endfunction()
 
 polygfx_add_conformance(software software --no-skips)
+polygfx_add_conformance(opengl opengl:version=4.5)
+polygfx_add_conformance(opengl-3.3 opengl:version=3.3)
 polygfx_add_conformance(vulkan vulkan)
 polygfx_add_conformance(vulkan-staged vulkan:memory=staged)
 

@@ -7,6 +7,16 @@
 #include "objects/render_state.hpp"
 
 namespace pgfx::frontend {
+namespace {
+
+void resolve_format(const Backend& backend, const Texture& texture, pgfx_format& format) {
+    texture.resolve_view_format(format);
+    if (format != texture.desc.format) {
+        Checker(backend).require(PGFX_FEATURE_TEXTURE_VIEWS, "an attachment that is its texture's sRGB twin");
+    }
+}
+
+} // namespace
 
 Attachments::Attachments(Device& device, const pgfx_render_pass_desc& desc) : device_(device) {
     for (uint32_t index = 0; index < PGFX_MAX_COLOR_TARGETS; ++index) {
@@ -72,7 +82,7 @@ void Attachments::add_aspect(Texture& texture, const Subresources& range, pgfx_l
 
 void Attachments::add_color(pgfx_color_attachment& color) {
     Texture& texture = find(color.texture, color.level, color.layer);
-    texture.resolve_view_format(color.format);
+    resolve_format(*device_.backend, texture, color.format);
     require_target_format(Checker(*device_.backend), color.format, PGFX_ASPECT_COLOR, texture.desc.samples);
     match_size(texture, color.level);
     add_aspect(texture, {PGFX_ASPECT_COLOR, color.level, 1, color.layer, 1}, color.load, color.store, false);
@@ -98,7 +108,7 @@ void Attachments::add_resolve(const pgfx_color_attachment& color) {
                target.width(level), target.height(level), command.width, command.height);
     }
     pgfx_format format = color.format;
-    target.resolve_view_format(format);
+    resolve_format(*device_.backend, target, format);
     uses_[use_count_++] =
         texture_use(target, PGFX_ACCESS_RESOLVE, {PGFX_ASPECT_COLOR, level, 1, color.resolve_layer, 1}, true);
 }

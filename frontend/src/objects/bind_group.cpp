@@ -148,6 +148,9 @@ private:
         if (view.dimension != desc.dimension || view.format != desc.format || view.layer_count != desc.layers) {
             checker_.require(PGFX_FEATURE_TEXTURE_VIEWS, "a view of some layers, another dimension or the sRGB twin");
         }
+        if (desc.samples > 1 && view.aspect == PGFX_ASPECT_STENCIL) {
+            checker_.require(PGFX_FEATURE_TEXTURE_VIEWS, "a view of a multisampled stencil");
+        }
         if (view.dimension != slot_.dimension || (desc.samples > 1) != (slot_.multisampled != 0)) {
             refuse(ErrorId::binding_mismatch, "the layout wants a{} {} view, and that of {} is {} with {} samples",
                    slot_.multisampled != 0 ? " multisampled" : "", dimension_name(slot_.dimension), texture.name(),

@@ -166,7 +166,7 @@ CASE(fragment, a_demoted_one_still_helps_its_quad, draws | PGFX_FEATURE_DEMOTE) 
     canvas.expect([](int x, int) { return x % 2 == 0 ? Texel{3, 1, 0, 1} : blank; });
 }
 
-CASE(fragment, helpers_know_that_they_are, draws) {
+CASE(fragment, helpers_know_that_they_are, draws | PGFX_FEATURE_DERIVATIVE_CONTROL) {
     Canvas canvas(test, floats);
     canvas.paint(canvas.pipeline({.fragment = fragment(
                                       "result = vec4(gl_HelperInvocation, dFdx(float(gl_HelperInvocation)), 0, 1);")}),

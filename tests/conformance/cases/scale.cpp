@@ -87,7 +87,8 @@ constexpr uint32_t items = 70001;
 
 constexpr Parade parades[] = {
     {"points", PGFX_TOPOLOGY_POINTS, "gl_VertexIndex", "vec2(0.5)", items, 1},
-    {"lines", PGFX_TOPOLOGY_LINES, "gl_VertexIndex / 2", "vec2(gl_VertexIndex % 2, 0.5)", 2 * items, 1},
+    // Above the centre, since a line through it would end on the corners of the diamonds, where the rule is open.
+    {"lines", PGFX_TOPOLOGY_LINES, "gl_VertexIndex / 2", "vec2(gl_VertexIndex % 2, 0.25)", 2 * items, 1},
     {"instances", PGFX_TOPOLOGY_TRIANGLE_STRIP, "gl_InstanceIndex", "vec2(gl_VertexIndex / 2, gl_VertexIndex % 2)", 4,
      items},
 };
