@@ -1,4 +1,4 @@
-// Switches between every two real backends that this machine can open, and recoveries onto each.
+// Switches between every two real backends that were built, and recoveries onto each.
 #include "fake_window.hpp"
 #include "rig.hpp"
 #include "scripted_backend.hpp"
@@ -8,6 +8,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include <algorithm>
+#include <filesystem>
 #include <random>
 
 namespace pgfx::test {
@@ -15,11 +16,13 @@ namespace {
 
 using Contents = std::map<std::string, std::vector<std::byte>>;
 
+// By name, since VirGL lists no adapter where it runs in process.
 const Lines& real_backends() {
     static const Lines names = [] {
         Lines found;
         const auto add = [](void* user, const pgfx_backend_info* info) {
-            if (info->usable != 0 && info->adapters[0].kind != PGFX_ADAPTER_TEST) {
+            constexpr std::string_view ours[] = {"software", "opengl", "vulkan", "virgl"};
+            if (std::ranges::count(ours, info->name) != 0) {
                 static_cast<Lines*>(user)->emplace_back(info->name);
             }
         };
@@ -149,6 +152,10 @@ Contents drawn_afresh(const std::string& backend) {
     return scene.drawn();
 }
 
+std::ptrdiff_t entries_in(const char* folder) {
+    return std::distance(std::filesystem::directory_iterator(folder), {});
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(pairs, *boost::unit_test::precondition(has_software))
@@ -173,6 +180,27 @@ BOOST_AUTO_TEST_CASE(contents_come_across_byte_for_byte_and_the_next_frame_match
             expect_lines(scene.device.take_validation_messages(), {});
         }
     }
+}
+
+// Drivers keep heap memory of their own, so that is checked on the mock, in allocations.cpp.
+BOOST_AUTO_TEST_CASE(two_hundred_switches_leave_no_thread_or_file_behind) {
+    Scene scene("software");
+    const auto go_round = [&] {
+        for (const std::string& to : real_backends()) {
+            scene.draw();
+            scene.device.switch_backend(to.c_str());
+        }
+        scene.drawn();
+    };
+    go_round();
+    const std::ptrdiff_t threads = entries_in("/proc/self/task");
+    const std::ptrdiff_t files = entries_in("/proc/self/fd");
+    for (size_t count = 0; count < 200; count += real_backends().size()) {
+        go_round();
+    }
+    // A thread that has been joined may be listed for a moment longer. One leaked in each round would be 50.
+    BOOST_CHECK_LT(entries_in("/proc/self/task"), threads + 25);
+    BOOST_CHECK_LE(entries_in("/proc/self/fd"), files);
 }
 
 BOOST_AUTO_TEST_CASE(after_a_loss_the_next_frame_is_right_on_the_same_handles) {

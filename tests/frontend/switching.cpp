@@ -234,6 +234,40 @@ BOOST_AUTO_TEST_CASE(a_forced_backend_stays_lost_until_it_is_reopened) {
     expect_lines({state_of(rig), contents(rig, buffer)}, {"mock forced", "contents_lost"});
 }
 
+BOOST_AUTO_TEST_CASE(a_window_that_is_gone_does_not_stop_a_recovery) {
+    FakeWindow closed;
+    FakeWindow window;
+    Rig rig({.backend = "mock,mock-minimal"});
+    const pgfx_surface surface = rig.surface(closed.desc());
+    const Scene scene(rig, window);
+    closed.gone = true;
+    rig.mock->lose_device(rig.mock->device);
+    rig.mock = nullptr;
+    ok(rig.write(scene.uniforms, 0, 4));
+    pgfx_surface_info info{};
+    expect_lines({error_of(pgfx_get_surface_info(rig.device, surface, &info)), state_of(rig)},
+                 {"surface_unavailable", "mock-minimal degraded"});
+    scene.draw();
+    BOOST_CHECK_EQUAL(window.pictures, 1U);
+}
+
+BOOST_AUTO_TEST_CASE(a_switch_that_loses_the_old_backend_halfway_still_arrives) {
+    set_memory_adapters({{PGFX_ADAPTER_TEST}}, {{PGFX_ADAPTER_TEST}});
+    for (const bool copied : {false, true}) {
+        Rig rig({.backend = copied ? "mock,mock" : "mock"});
+        const pgfx_buffer first = rig.buffer({.size = 8, .label = "first"});
+        const pgfx_buffer second = rig.buffer({.size = 8, .label = "second"});
+        ok(rig.write(first, 0, 2));
+        ok(rig.write(second, 0, 3));
+        rig.mock->fail_call(rig.mock->device, "read_buffer", 2, PGFX_ERROR_DEVICE_LOST);
+        ok(rig.switch_to("memory-a,memory-b"));
+        expect_lines({state_of(rig), contents(rig, second)}, {"memory-a", copied ? "11100000" : "contents_lost"});
+        expect_lines(passed_over(rig), {});
+        BOOST_CHECK(changes_of(rig).at(0).ends_with(copied ? "):" : "): buffer \"first\", buffer \"second\","));
+        BOOST_CHECK_EQUAL(rig.statistics().recovery_bytes, copied ? 8U : 0U);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_device_can_opt_out_of_the_copies) {
     const Rig rig({.backend = "mock,mock", .no_recovery_copies = 1});
     ok(rig.write(rig.buffer(8), 0, 8));

@@ -119,12 +119,44 @@ void Migration::rebuild(Backend& next) {
     }
 }
 
-// A window takes one swapchain at a time. One that can't be remade on the old backend is tried again at its next use.
+// If reading loses the old backend, this starts again as a recovery, since the next one is not at fault.
+void Migration::move_contents(ContentMover& mover) {
+    const bool was_lost = device_.backend->lost();
+    try {
+        for_each<Buffer>(objects_, [&](Buffer& buffer) { mover.move(buffer); });
+        for_each<Texture>(objects_, [&](Texture& texture) { mover.move(texture); });
+    } catch (const Refusal&) {
+        if (device_.backend->lost() == was_lost) {
+            throw;
+        }
+        drop_new_copies();
+        move_contents(mover);
+    }
+}
+
+void Migration::drop_new_copies() noexcept {
+    if (!device_.keeps_copies) {
+        for_each_resource(objects_, [&](Resource& resource) { drop_copies(device_, resource); });
+    }
+}
+
+// After a loss there is no backend to go back to, so a window that has gone must not cost the device.
+void Migration::open_window(Surface& surface, Backend& next) {
+    try {
+        surface.open_window(device_, next);
+    } catch (const Refusal& refusal) {
+        if (refusal.id != ErrorId::surface_unavailable || !device_.backend->lost()) {
+            throw;
+        }
+    }
+}
+
+// A window takes one swapchain at a time. One that is left closed is tried again at its next use.
 void Migration::move_surfaces(Backend& next) {
     Backend& old = *device_.backend;
     for_each<Surface>(objects_, [&](Surface& surface) { surface.close_window(old); });
     try {
-        for_each<Surface>(objects_, [&](Surface& surface) { surface.open_window(device_, next); });
+        for_each<Surface>(objects_, [&](Surface& surface) { open_window(surface, next); });
     } catch (...) {
         for_each<Surface>(objects_, [&](Surface& surface) { surface.close_window(next); });
         for_each<Surface>(
@@ -138,9 +170,7 @@ void Migration::roll_back(const Backend& next) noexcept {
         next.destroy(object->id);
     }
     rebuilt_.clear();
-    if (!device_.keeps_copies) {
-        for_each_resource(objects_, [&](Resource& resource) { drop_copies(device_, resource); });
-    }
+    drop_new_copies();
 }
 
 BackendChange Migration::describe_change(const Backend& next) const {
@@ -177,15 +207,13 @@ void Migration::commit(std::unique_ptr<Backend> next, bool keeps_copies, uint64_
 
 void Migration::move_to(std::unique_ptr<Backend> next, bool has_next) {
     const bool keeps_copies = has_next && !device_.no_recovery_copies;
-    const bool old_was_lost = device_.backend->lost();
     ContentMover mover(device_, *next, keeps_copies);
     BackendChange change;
     std::string lost_names;
     try {
         check_needs(*next);
         rebuild(*next);
-        for_each<Buffer>(objects_, [&](Buffer& buffer) { mover.move(buffer); });
-        for_each<Texture>(objects_, [&](Texture& texture) { mover.move(texture); });
+        move_contents(mover);
         change = describe_change(*next);
         for (const auto& lost : change.lost) {
             add_to_list(lost_names, lost.second);
@@ -194,7 +222,7 @@ void Migration::move_to(std::unique_ptr<Backend> next, bool has_next) {
         move_surfaces(*next);
     } catch (Refusal& refusal) {
         roll_back(*next);
-        if (refusal.id == ErrorId::device_lost && device_.backend->lost() == old_was_lost) {
+        if (refusal.id == ErrorId::device_lost) {
             refusal.id = ErrorId::backend_failed; // It is the new backend that is lost, and not the device.
         }
         throw;

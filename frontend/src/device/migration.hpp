@@ -5,6 +5,9 @@
 
 namespace pgfx::frontend {
 
+class ContentMover;
+class Surface;
+
 // The calling thread has the device to itself, with its lock held and no frame open.
 class Migration {
 public:
@@ -20,6 +23,9 @@ public:
 private:
     void check_needs(const Backend& next) const;
     void rebuild(Backend& next);
+    void move_contents(ContentMover& mover);
+    void drop_new_copies() noexcept;
+    void open_window(Surface& surface, Backend& next);
     void move_surfaces(Backend& next);
     void roll_back(const Backend& next) noexcept;
     BackendChange describe_change(const Backend& next) const;
