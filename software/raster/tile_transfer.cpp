@@ -86,6 +86,16 @@ void clear_planes(Tile& tile, const TileJob& job, const Attachment& attachment) 
     }
 }
 
+// A program can upload a negative zero, which would not sort as its bits do.
+void drop_depth_signs(Tile& tile, const TileJob& job) {
+    for (uint32_t sample = 0; sample < job.samples; ++sample) {
+        uint32_t* depths = tile.plane(first_depth_plane + sample);
+        for (uint32_t position = 0; position < tile_pixels; position += width) {
+            store(depths + position, max(load(depths + position), Ints{}));
+        }
+    }
+}
+
 void clear_in_place(const TileJob& job, const Plane& plane, const Attachment& attachment) {
     std::array<std::byte, sizeof(Ints)> bytes;
     for (uint32_t offset = 0; offset < bytes.size(); offset += plane.texel_bytes) {
@@ -113,6 +123,9 @@ void load_tile(Tile& tile, const TileJob& job) {
             clear_planes(tile, job, attachment);
         } else {
             move_samples<Direction::load>(tile, job, attachment);
+            if (attachment.first_plane == first_depth_plane) {
+                drop_depth_signs(tile, job);
+            }
         }
     }
 }

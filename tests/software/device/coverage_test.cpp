@@ -151,4 +151,30 @@ BOOST_AUTO_TEST_CASE(a_closed_surface_round_the_eye_covers_each_pixel_once) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(an_uploaded_negative_zero_depth_equals_zero) {
+    const Canvas canvas({.backend = "software"}, 3, 1);
+    const auto& device = canvas.device;
+    const auto vertex = canvas.shader(
+        PGFX_STAGE_VERTEX,
+        "void main() { gl_Position = vec4((gl_VertexIndex & 1) * 4 - 1, (gl_VertexIndex & 2) * 2 - 1, 0, 1); }");
+    const auto fragment =
+        canvas.shader(PGFX_STAGE_FRAGMENT, "layout(location = 0) out float one; void main() { one = 1; }");
+    const auto pipeline =
+        device.create_render_pipeline({.vertex = {vertex},
+                                       .fragment = {fragment},
+                                       .colors = {{.format = PGFX_FORMAT_R32_FLOAT}},
+                                       .depth = {.format = PGFX_FORMAT_D32_FLOAT, .compare = PGFX_COMPARE_EQUAL}});
+    const auto depth =
+        device.create_texture({.width = 3, .format = PGFX_FORMAT_D32_FLOAT, .usage = PGFX_TEXTURE_ATTACHMENT},
+                              std::vector{0.0F, -0.0F, 0.5F});
+    auto frame = device.begin_frame();
+    auto pass = frame.begin_render_pass(
+        {.colors = {{.texture = canvas.picture}}, .depth = {.texture = depth, .load = PGFX_LOAD_KEEP}});
+    pass.set_pipeline(pipeline);
+    pass.draw(3);
+    pass.end();
+    frame.end();
+    BOOST_CHECK(canvas.picture.read<float>() == std::vector({1.0F, 1.0F, 0.0F}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
