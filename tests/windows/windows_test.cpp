@@ -235,6 +235,30 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_window_closed_in_mid_frame_spares_the_device, Wh
     BOOST_CHECK_EQUAL(buffer.read<uint32_t>()[0], 7);
 }
 
+// Each picture has a level of its own, so that one left over from the last backend doesn't pass.
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_window_moves_to_each_backend_and_back, Where, MainSystems) {
+    Session session(Where::system);
+    const std::string home = session.device.info().backend;
+    std::vector<std::string> built;
+    pgfx::list_backends([&](const pgfx_backend_info& backend) {
+        constexpr std::string_view ours[] = {"software", "opengl", "vulkan", "virgl"};
+        if (std::ranges::count(ours, backend.name) != 0) {
+            built.emplace_back(backend.name);
+        }
+    });
+    int level = 255;
+    for (const std::string& other : built) {
+        for (const std::string& backend : {other, home}) {
+            session.show(); // It is still in flight.
+            session.device.switch_backend(backend.c_str());
+            level -= 10;
+            session.show(static_cast<float>(level) / 255);
+            BOOST_CHECK_MESSAGE(session.comes_to_show({64, 48, level}), "on " << backend << ", by way of " << other);
+        }
+    }
+    BOOST_CHECK_LT(level, 255);
+}
+
 BOOST_AUTO_TEST_CASE(one_frame_shows_in_two_windows) {
     const Session session(System::glfw_on_xlib);
     const std::unique_ptr<Window> window = session.desktop->open_window(80, 30);
