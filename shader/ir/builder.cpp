@@ -58,10 +58,18 @@ size_t hash_of(const Node& node) {
     return hash;
 }
 
-/// Nodes are numbered as they are made, which is program order but for a construct's results: those belong at its end.
-bool precedes(const Node* value, const Node* user) {
-    const bool ends_construct = value->op == Op::result && is_construct(value->parent->op);
-    return user == nullptr || (ends_construct ? value->parent->last_id : value->id) < user->id;
+/// The node of `block` that is `node` or holds it.
+const Node* holder_in(const Block* block, const Node* node) {
+    while (node->block != block) {
+        node = node->block->owner;
+    }
+    return node;
+}
+
+/// Whether `value` comes before `user` in the innermost block around both. What is still open comes last.
+bool precedes(const Node* value, const Node* user, const Block* common) {
+    const Node* source = holder_in(common, value->op == Op::result ? value->parent : value);
+    return user == nullptr || source->op == Op::parameter || source->position < holder_in(common, user)->position;
 }
 
 bool ends_by_leaving(const Block* block, const Node* construct) {
@@ -95,6 +103,11 @@ Node* Builder::make(Node&& node, Block* block) {
     node.block = block;
     cost_ += info(node.op).cost;
     return &shader_.nodes.emplace_back(std::move(node));
+}
+
+void Builder::append(Block* block, Node* node) {
+    node->position = appended_++;
+    block->nodes.push_back(node);
 }
 
 Block* Builder::make_block(Node* owner) {
@@ -192,7 +205,7 @@ Node* Builder::add(Node&& node, Type result_type, size_t result_count) {
     node.per_draw = is_per_draw(node);
     Block* home = is_movable(node) ? outermost_home(node) : path_.back();
     Node* added = make(std::move(node), home);
-    home->nodes.push_back(added);
+    append(home, added);
     for (size_t index = 0; index < result_count; ++index) {
         added->results.push_back(
             make({.op = Op::result, .type = result_type, .per_draw = added->per_draw, .parent = added}, home));
@@ -235,14 +248,13 @@ void Builder::move_out(Block* block, size_t kept) {
         for (Node* result : node->results) {
             result->block = path_.back();
         }
-        path_.back()->nodes.push_back(node);
+        append(path_.back(), node);
     }
     block->nodes.erase(block->nodes.begin(), block->nodes.end() - static_cast<ptrdiff_t>(kept));
 }
 
 void Builder::close(Node* construct) {
     drop();
-    construct->last_id = static_cast<uint32_t>(shader_.nodes.size() - 1);
     if (construct->op == Op::branch && is_worth_flattening(construct)) {
         move_out(construct->body);
         move_out(construct->otherwise);
@@ -257,7 +269,7 @@ void Builder::close(Node* construct) {
     Block* last = construct->leaves.size() == 1 ? construct->leaves[0]->block : nullptr;
     const bool runs_on = last != nullptr && last->owner == construct && construct->op != Op::loop;
     if (!runs_on || construct->op == Op::branch) {
-        path_.back()->nodes.push_back(construct);
+        append(path_.back(), construct);
     }
     if (runs_on) {
         move_out(last);
@@ -266,7 +278,7 @@ void Builder::close(Node* construct) {
 
 Node* Builder::leave(Node* construct) {
     Node* node = make({.op = Op::leave, .parent = construct}, path_.back());
-    path_.back()->nodes.push_back(node);
+    append(path_.back(), node);
     construct->leaves.push_back(node);
     return node;
 }
@@ -300,19 +312,18 @@ Node* Builder::reach(Node* value, const Block* from, const Node* user) {
     if (value->op == Op::constant || value->op == Op::undefined) {
         return value;
     }
-    if (!precedes(value, user)) {
-        return undefined(value->type);
-    }
-    if (encloses(value->block, from)) {
-        return value;
-    }
     // A leave may skip the constructs in between, so the outermost one hands the value out.
-    Node* construct = value->block->owner;
-    while (!encloses(construct->block, from)) {
-        construct = construct->block->owner;
+    Node* construct = nullptr;
+    const Block* common = value->block;
+    while (!encloses(common, from)) {
+        construct = common->owner;
+        common = construct->block;
     }
-    if (construct->otherwise != nullptr && (encloses(construct->body, from) || encloses(construct->otherwise, from))) {
+    if (!precedes(value, user, common)) {
         return undefined(value->type);
+    }
+    if (construct == nullptr) {
+        return value;
     }
     Node*& result = handed_out_[{construct->id, value->id}];
     if (result == nullptr) {
@@ -332,7 +343,7 @@ void Builder::repeat(Node* loop, std::span<Node* const> values) {
     for (Node* value : values) {
         node.operands.push_back(visible(value));
     }
-    loop->body->nodes.push_back(make(std::move(node), loop->body));
+    append(loop->body, make(std::move(node), loop->body));
 }
 
 bool Builder::is_conditional_within(const Node* construct) const {

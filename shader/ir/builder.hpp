@@ -59,6 +59,7 @@ public:
 
 private:
     Node* make(Node&& node, Block* block);
+    void append(Block* block, Node* node);
     Block* make_block(Node* owner);
     Node* find_equal(const Node& node, size_t hash, Type result_type, size_t result_count) const;
     Block* outermost_home(const Node& node) const;
@@ -82,6 +83,7 @@ private:
     std::unordered_multimap<size_t, Node*> shared_;
     std::map<std::pair<uint32_t, uint32_t>, Node*> handed_out_; ///< By the ids of the construct and the value.
     size_t cost_ = 0;
+    uint32_t appended_ = 0;
 };
 
 /// Sets Builder::exact for a while.

@@ -80,7 +80,7 @@ private:
             if (is_construct(node->op)) {
                 copy_construct(*node);
             } else if (node->op == Op::leave) {
-                builder_.leave(copy_of(node->parent));
+                facts_[node->id].copy = builder_.leave(copy_of(node->parent));
             } else if (node->op == Op::repeat) {
                 builder_.repeat(copy_of(node->parent), copies_of(node->operands));
             } else if (info(node->op).kind == Kind::pure && node->detail.index() == 0) {
@@ -103,9 +103,12 @@ private:
             copy_block(*node.otherwise);
         }
         builder_.close(copy);
-        std::vector<Node*> values(node.leaves.size());
+        // The source lists its leaves as they were made, and some have moved since.
+        std::vector<Node*> leaves = node.leaves;
+        std::ranges::sort(leaves, {}, [&](const Node* leave) { return copy_of(leave)->id; });
+        std::vector<Node*> values(leaves.size());
         for (size_t index = 0; index < node.results.size(); ++index) {
-            std::ranges::transform(node.leaves, values.begin(),
+            std::ranges::transform(leaves, values.begin(),
                                    [&](const Node* leave) { return copy_of(leave->operands[index]); });
             facts_[node.results[index]->id].copy = builder_.merge(copy, values);
         }

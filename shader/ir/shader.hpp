@@ -93,10 +93,11 @@ struct Block {
 /// An instruction, and the value that it gives.
 struct Node {
     Op op = Op::undefined;
-    Type type = Type::none; ///< Type::none if it has `results` instead, or gives nothing.
-    bool exact = false;     ///< Must be rounded as written.
-    bool per_draw = false;  ///< Computed from constants and uniform memory alone.
-    uint32_t id = 0;        ///< Below Shader::nodes.size(); for side tables.
+    Type type = Type::none;         ///< Type::none if it has `results` instead, or gives nothing.
+    bool exact = false;             ///< Must be rounded as written.
+    bool per_draw = false;          ///< Computed from constants and uniform memory alone.
+    uint32_t id = 0;                ///< Below Shader::nodes.size(); for side tables.
+    uint32_t position = UINT32_MAX; ///< Rises along its block, which `id` need not.
     uint32_t immediate = 0;
     std::variant<std::monostate, Port, Access, ImageAccess> detail;
     std::vector<Node*> operands;
@@ -106,7 +107,6 @@ struct Node {
 
     Block* body = nullptr; ///< This and the rest: of a construct.
     Block* otherwise = nullptr;
-    uint32_t last_id = 0; ///< Of the last node that was made before it ended.
     std::vector<Node*> parameters;
     std::vector<Node*> leaves; ///< Every leave that goes to its end.
 

@@ -101,6 +101,16 @@ BOOST_AUTO_TEST_CASE(lanes_leave_loops_switches_and_functions_at_their_own_times
     });
 }
 
+BOOST_AUTO_TEST_CASE(each_return_keeps_its_own_value_when_both_sides_of_a_branch_have_one) {
+    const WordList words = run(R"(
+        uint pick(uint n) {
+            if (n % 2 == 0) { if (n % 3 == 0) return 100; } else return 200;
+            return 300;
+        }
+        void main() { r[id] = pick(id); })");
+    check_words(words, [](uint32_t n) { return n % 2 == 1 ? 200U : (n % 3 == 0 ? 100U : 300U); });
+}
+
 BOOST_AUTO_TEST_CASE(arrays_are_indexed_at_run_time) {
     const WordList words = run(R"(
         const uint squares[12] = {0, 1, 4, 9, 16, 25, 36, 49, 64, 81, 100, 121};

@@ -105,6 +105,7 @@ BOOST_AUTO_TEST_CASE(a_discard_hands_out_no_value_that_comes_after_it) {
     const ir::Shader shader =
         lower_fragment("if (count == 0) color = sin(a); else { if (a.x < 0) discard; color = cos(a); }");
     BOOST_CHECK(shader.summary.discards && shader.summary.outputs.size() == 4);
+    BOOST_CHECK(count(lower_fragment("if (a.x < 0) color = sin(a); else discard;"), Op::sin) == 4);
 }
 
 BOOST_AUTO_TEST_CASE(work_that_does_not_change_leaves_its_loop) {
