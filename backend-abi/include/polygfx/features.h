@@ -45,7 +45,7 @@ typedef uint64_t pgfx_features;
 #define PGFX_FEATURE_BC_TEXTURES (UINT64_C(1) << 14)
 /* PGFX_DIMENSION_CUBE_ARRAY. */
 #define PGFX_FEATURE_CUBE_ARRAYS (UINT64_C(1) << 15)
-/* A binding that views some of the layers, another dimension or the sRGB twin; a texel buffer that views a part. */
+/* Binding some layers, another dimension or multisampled stencil; any use as the sRGB twin; part of a texel buffer. */
 #define PGFX_FEATURE_TEXTURE_VIEWS (UINT64_C(1) << 16)
 /* pgfx_sampler_desc.anisotropy above 1. Least limit: 2. */
 #define PGFX_FEATURE_ANISOTROPY (UINT64_C(1) << 17)
@@ -57,13 +57,13 @@ typedef uint64_t pgfx_features;
 #define PGFX_FEATURE_DEPTH_BIAS_CLAMP (UINT64_C(1) << 20)
 /* Point sizes other than 1, up to the limit. */
 #define PGFX_FEATURE_LARGE_POINTS (UINT64_C(1) << 21)
-/* Shading once a sample, and the interpolation functions. */
+/* Shading once a sample, the interpolation functions, and the sample mask. */
 #define PGFX_FEATURE_SAMPLE_SHADING (UINT64_C(1) << 22)
 /* Cull distances. With the clip distances, at most 8. */
 #define PGFX_FEATURE_CULL_DISTANCE (UINT64_C(1) << 23)
 /* Gathers, with any offsets from -8 to 7, and the LOD query. */
 #define PGFX_FEATURE_TEXTURE_GATHER (UINT64_C(1) << 24)
-/* Fine and coarse derivatives. */
+/* Fine and coarse derivatives, and the built-in HelperInvocation. */
 #define PGFX_FEATURE_DERIVATIVE_CONTROL (UINT64_C(1) << 25)
 /* Demotion to a helper invocation. */
 #define PGFX_FEATURE_DEMOTE (UINT64_C(1) << 26)
