@@ -49,6 +49,12 @@ Stage Emitter::run() {
     if (summary_.discards) {
         if_then(demoted_, [&] { code_.emit("KILL"); });
     }
+    // The host binds a storage texel buffer by way of the texture unit that it used last, so that one must be spare.
+    if (!texture_targets_.empty() && texture_targets_.back() == "BUFFER" && stage_.textures.size() < 32) {
+        code_.declare("DCL " + indexed("SAMP", stage_.textures.size()));
+        code_.declare("DCL " + indexed("SVIEW", stage_.textures.size()) + ", BUFFER, FLOAT");
+        stage_.textures.push_back(stage_.textures.back());
+    }
     declare_memory();
     stage_.text = code_.finish(processor_name(summary_.stage));
     stage_.token_count = code_.token_count();
