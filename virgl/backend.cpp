@@ -12,6 +12,15 @@ constexpr const char* no_gpu = "there is no virtio GPU with 3D in /dev/dri";
 
 enum class Way : uint8_t { drm, vtest, local };
 
+// The server's own default lies in /tmp, where anyone could listen, so it is never assumed.
+std::string socket_from_environment() {
+    const char* path = secure_getenv("VTEST_SOCKET_NAME");
+    if (path == nullptr || *path == '\0') {
+        unavailable("no_server", "the vtest transport needs the server's path, in socket=PATH or VTEST_SOCKET_NAME");
+    }
+    return path;
+}
+
 } // namespace
 
 // A transport, and what its host says of itself.
@@ -33,14 +42,14 @@ struct Backend::Connection {
         const auto node = options.text("node");
         const TimeLimit limit = desc.time_limit_ms != 0 ? TimeLimit(desc.time_limit_ms) : default_limit;
         const Way way = chosen ? static_cast<Way>(*chosen) : socket ? Way::vtest : Way::drm;
-        if (socket.has_value() != (way == Way::vtest) || (socket && socket->empty())) {
-            sdk::Options::refuse("socket", socket.value_or(""), "the server's path for vtest, and absent otherwise");
+        if (socket && (way != Way::vtest || socket->empty())) {
+            sdk::Options::refuse("socket", *socket, "the server's path for vtest, and absent otherwise");
         }
         if (node && way != Way::drm) {
             sdk::Options::refuse("node", *node, "absent unless the transport is drm");
         }
-        if (socket) {
-            const std::string path(*socket);
+        if (way == Way::vtest) {
+            const std::string path = socket ? std::string(*socket) : socket_from_environment();
             return {open_vtest(path, limit), "socket=" + path};
         }
         if (way == Way::drm) {

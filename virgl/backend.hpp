@@ -12,7 +12,7 @@ class Backend {
 public:
     static constexpr pgfx_option_info options[] = {
         {"transport", "drm, vtest or local. Default: drm if there is a virtio GPU, else local."},
-        {"socket", "The vtest server's socket. It implies transport=vtest."},
+        {"socket", "The vtest server's socket. It implies transport=vtest. Default: VTEST_SOCKET_NAME."},
         {"node", "The virtio GPU's render node. It implies transport=drm. Default: the first."},
     };
 

@@ -50,7 +50,7 @@ public:
     }
     ~RealServer() { end(); }
 
-    [[nodiscard]] std::string backend() const { return "virgl:socket=" + socket_; }
+    [[nodiscard]] const std::string& socket() const { return socket_; }
 
     void end() {
         if (const pid_t process = std::exchange(process_, 0); process != 0) {
@@ -146,7 +146,8 @@ BOOST_FIXTURE_TEST_CASE(bad_options_are_named, ScratchFolder) {
         expect_failure(code, cause, [&] { open("virgl:" + options); });
     };
     refused(PGFX_ERROR_INVALID_ARGUMENT, "one of drm, vtest, local", "transport=pigeon");
-    refused(PGFX_ERROR_INVALID_ARGUMENT, "the server's path", "transport=vtest");
+    unsetenv("VTEST_SOCKET_NAME");
+    refused(PGFX_ERROR_UNAVAILABLE, "the server's path", "transport=vtest");
     refused(PGFX_ERROR_INVALID_ARGUMENT, "absent otherwise", "transport=local:socket=" + path("socket"));
     refused(PGFX_ERROR_INVALID_ARGUMENT, "unless the transport is drm", "transport=local:node=" + path("node"));
     refused(PGFX_ERROR_INVALID_ARGUMENT, "at most 107 fit", "socket=" + path(std::string(200, 'x')));
@@ -156,7 +157,7 @@ BOOST_FIXTURE_TEST_CASE(bad_options_are_named, ScratchFolder) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_forced_device_stays_lost_when_its_server_dies, RealServer) {
-    const pgfx::Device device = open(backend());
+    const pgfx::Device device = open("virgl:socket=" + socket());
     const pgfx::Buffer buffer = device.create_buffer({.size = 4});
     pgfx::Frame frame = device.begin_frame();
     frame.fill_buffer(buffer, 1);
@@ -168,7 +169,8 @@ BOOST_FIXTURE_TEST_CASE(a_forced_device_stays_lost_when_its_server_dies, RealSer
 }
 
 BOOST_FIXTURE_TEST_CASE(a_list_moves_on_when_its_server_dies, RealServer) {
-    const pgfx::Device device = open(backend() + ",software");
+    setenv("VTEST_SOCKET_NAME", socket().c_str(), 1);
+    const pgfx::Device device = open("virgl:transport=vtest,software");
     const std::vector<uint32_t> values = {3, 1, 4, 1};
     const pgfx::Buffer source = device.create_buffer({}, values);
     const pgfx::Buffer destination = device.create_buffer({.size = 16});

@@ -9,4 +9,4 @@ until [[ -S $folder/socket ]]; do
     kill -0 "$server" || { cat "$folder/log" >&2 && exit 1; }
     sleep 0.05
 done
-POLYGFX_BACKEND="virgl:transport=vtest:socket=$folder/socket" "$@"
+VTEST_SOCKET_NAME=$folder/socket POLYGFX_BACKEND=virgl:transport=vtest "$@"

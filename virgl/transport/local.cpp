@@ -72,6 +72,15 @@ void* load_copy(void* library) {
     return load_library(("/proc/self/fd/" + std::to_string(copy)).c_str());
 }
 
+// The first call into GLX after a fork takes the current context away. libepoxy would make it in mid start-up.
+void let_glx_notice_the_fork() {
+    if (void* glx = dlopen("libGLX.so.0", RTLD_NOW | RTLD_NOLOAD)) {
+        if (void* current_context = dlsym(glx, "glXGetCurrentContext")) {
+            reinterpret_cast<void* (*)()>(current_context)();
+        }
+    }
+}
+
 template <class Function>
 void load_function(void* library, const char* name, Function& function) {
     function = reinterpret_cast<Function>(dlsym(library, name));
@@ -111,7 +120,10 @@ struct Renderer {
     // Threads don't survive a fork, so a child can use neither its parent's renderer nor its parent's display.
     void start(bool forked) {
         void* library = load_library("libvirglrenderer.so.1");
-        library = forked ? load_copy(library) : library;
+        if (forked) {
+            library = load_copy(library);
+            let_glx_notice_the_fork();
+        }
         void* egl = load_library("libEGL.so.1");
 #define PGFX_LOAD(name) load_function(egl, #name, name);
         PGFX_EGL_FUNCTIONS(PGFX_LOAD)
