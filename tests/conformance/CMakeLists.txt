@@ -79,6 +79,7 @@ endfunction()
 polygfx_add_conformance(software software --no-skips)
 polygfx_add_conformance(opengl opengl:version=4.5)
 polygfx_add_conformance(opengl-3.3 opengl:version=3.3)
+polygfx_add_conformance(virgl-local virgl:transport=local)
 polygfx_add_conformance(vulkan vulkan)
 polygfx_add_conformance(vulkan-staged vulkan:memory=staged)
 

@@ -12,6 +12,13 @@ if(NOT POLYGFX_BUILD_TOOLS)
     return()
 endif()
 
+# The endurance cases run on the local transport.
+add_test(NAME conformance-virgl-vtest
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with_server.sh" $<TARGET_FILE:polygfx-conformance>
+        --exclude endurance/ --pictures failures-virgl-vtest)
+set_tests_properties(conformance-virgl-vtest PROPERTIES
+    TIMEOUT 1800 ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+
 # For scripts/virgl-guest.
 find_package(PNG REQUIRED)
 add_executable(test-virgl-screen screen.cpp)
