@@ -193,10 +193,10 @@ const char* survey(const Instance& instance, uint32_t api_version, Adapter& adap
     }
     const Properties properties(instance, adapter.handle);
     const VkPhysicalDeviceLimits& limits = properties.core.properties.limits;
-    if (limits.maxColorAttachments < PGFX_MAX_COLOR_TARGETS ||
-        limits.maxDescriptorSetStorageBuffersDynamic < PGFX_MAX_DYNAMIC_OFFSETS) {
-        return "8 colour attachments or 8 dynamic storage buffers";
+    if (limits.maxColorAttachments < PGFX_MAX_COLOR_TARGETS) {
+        return "8 colour attachments";
     }
+    adapter.dynamic_storage_buffers = limits.maxDescriptorSetStorageBuffersDynamic;
     sdk::copy_text(adapter.info.driver, std::string(properties.v12.driverName) + " " + properties.v12.driverInfo);
     adapter.is_lavapipe = properties.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
     adapter.is_old_lavapipe =
