@@ -102,13 +102,7 @@ public:
                 formats_[index] = to_vulkan(desc.colors[index].format);
                 blends_[index] = blend_state(desc.colors[index]);
                 count = index + 1;
-                dynamic_storage += group->count_of(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC);
             }
-        }
-        if (const uint32_t limit = device.adapter.dynamic_storage_buffers; dynamic_storage > limit) {
-            throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "dynamic_storage_buffers",
-                             "the pipeline has " + std::to_string(dynamic_storage) +
-                                 " dynamic storage buffers, and the driver allows " + std::to_string(limit));
         }
         if (count != 0 && !adapter.has(PGFX_FEATURE_INDEPENDENT_BLEND)) {
             blends_.fill(blends_[count - 1]); // Even the gaps must then agree.
@@ -251,7 +245,13 @@ void Pipeline::make_layout(const Device& device, const Objects& objects,
         if (const BindGroupLayout* group = objects.layouts.find(groups[index]); group != nullptr && !group->empty()) {
             set_layouts[index] = group->handle();
             count = index + 1;
+            dynamic_storage += group->count_of(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC);
         }
+    }
+    if (const uint32_t limit = device.adapter.dynamic_storage_buffers; dynamic_storage > limit) {
+        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "dynamic_storage_buffers",
+                         "the pipeline has " + std::to_string(dynamic_storage) +
+                             " dynamic storage buffers, and the driver allows " + std::to_string(limit));
     }
     auto without_gaps = set_layouts;
     for (VkDescriptorSetLayout& set : std::span(without_gaps).first(count)) {
