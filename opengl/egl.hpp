@@ -48,7 +48,7 @@ struct Egl {
     [[nodiscard]] EGLDisplay open_headless(const HeadlessAdapter& adapter) const;
 
     decltype(&eglGetProcAddress) GetProcAddress = nullptr;
-#define PGFX_EGL_MEMBER(name) decltype(&egl##name) name = nullptr;
+#define PGFX_EGL_MEMBER(name) decltype(&egl##name) name = nullptr; // NOLINT(bugprone-macro-parentheses)
     PGFX_EGL(PGFX_EGL_MEMBER)
 #undef PGFX_EGL_MEMBER
 };

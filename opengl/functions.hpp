@@ -43,7 +43,7 @@ namespace pgfx::opengl {
 
 // A function beyond the context's level is null, so a call to one can't go unnoticed.
 struct Functions {
-#define PGFX_GL_MEMBER(name) decltype(&gl##name) name = nullptr;
+#define PGFX_GL_MEMBER(name) decltype(&gl##name) name = nullptr; // NOLINT(bugprone-macro-parentheses)
     PGFX_GL_33(PGFX_GL_MEMBER)
     PGFX_GL_45(PGFX_GL_MEMBER)
     PGFX_GL_DEBUG(PGFX_GL_MEMBER)

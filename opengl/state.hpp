@@ -29,10 +29,11 @@ public:
 private:
     using Words = std::array<uint64_t, 9>;
 
+    // A pointer is a value here, like any other.
     template <class Value>
     static uint64_t bits_of(Value value) {
         uint64_t bits = 0;
-        std::memcpy(&bits, &value, sizeof(Value)); // NOLINT(bugprone-sizeof-expression): a pointer is a value here.
+        std::memcpy(&bits, &value, sizeof(Value)); // NOLINT(bugprone-sizeof-expression,bugprone-multi-level-*)
         return bits;
     }
 
