@@ -25,6 +25,7 @@ Pointer find(const char* library, const char* name) {
 }
 
 // Declares a member with the name and type of a library's symbol.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define PGFX_IMPORT(library, name) decltype(&::name) name = find<decltype(&::name)>(library, #name)
 
 [[noreturn]] void lost(const char* message) {
