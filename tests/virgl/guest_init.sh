@@ -18,8 +18,10 @@ check() {
     # shellcheck disable=SC2046 # The model is one word, or none.
     POLYGFX_BACKEND=auto polygfx render $(ls /model.* 2>/dev/null) --size 640x480 -o /tmp/model.png || return
     echo "@ screenshot" && read -r _
-    test-virgl-screen show /tmp/model.png || return
-    echo "@ screenshot" && read -r _
+    for backend in virgl:transport=drm software; do
+        POLYGFX_BACKEND=$backend test-virgl-screen show /tmp/model.png || return
+        echo "@ screenshot" && read -r _
+    done
 }
 
 check && echo "@ passed"
