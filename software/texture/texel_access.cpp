@@ -142,9 +142,9 @@ void store_texels(pgfx_format format, Value data, Value indices, const TexelWord
     const uint32_t bytes = pgfx_describe_format(format)->block_bytes;
     const Type unit = bytes == 1 ? i8 : (bytes == 2 ? i16 : i32);
     const Value index_memory = spill(indices);
-    std::vector<Value> word_memory;
-    for (uint32_t word = 0; word < word_count(format); ++word) {
-        word_memory.push_back(spill(words[word]));
+    std::vector<Value> word_memory(word_count(format));
+    for (uint32_t word = 0; word < word_memory.size(); ++word) {
+        word_memory[word] = spill(words[word]);
     }
     for_each_lane(active_lanes, [&](Value lane) {
         const Value address = data + resize(load(i32, index_memory + lane), Scalar::i64) * bytes;

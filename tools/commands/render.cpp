@@ -97,7 +97,8 @@ pgfx_clear_color parse_background(const std::string& text) {
                                                                     : text.c_str();
     digits.remove_prefix(digits.starts_with('#') ? 1 : 0);
     uint32_t code = 0;
-    require(digits.size() == 6 && std::from_chars(digits.data(), digits.data() + 6, code, 16).ptr == digits.data() + 6,
+    const char* end = std::to_address(digits.end());
+    require(digits.size() == 6 && std::from_chars(std::to_address(digits.begin()), end, code, 16).ptr == end,
             "--background must be studio, transparent, white, black or RRGGBB, not " + excerpt(text));
     const auto channel = [code](int shift) { return static_cast<float>(srgb_to_linear(code >> shift & 0xFF)); };
     return {{channel(16), channel(8), channel(0), 1}};

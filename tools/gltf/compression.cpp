@@ -58,7 +58,7 @@ ByteVector decode_meshopt(const JsonNode& extension, ByteSpan compressed) {
 
 DracoMesh::DracoMesh(const JsonNode& extension, ByteSpan compressed) {
     draco::DecoderBuffer buffer;
-    buffer.Init(as_text(compressed).data(), compressed.size());
+    buffer.Init(reinterpret_cast<const char*>(compressed.data()), compressed.size());
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok()) {
         fail("{} has damaged data ({})", extension.path(), decoded.status().error_msg_string());
