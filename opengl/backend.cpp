@@ -31,14 +31,14 @@ Backend::~Backend() {
     for (const std::string& message : take_validation_messages()) {
         log_.error("validation", {{"message", message.c_str()}});
     }
-    queue_.drain(); // The programs go before the context that linked them.
+    queue_.drain(); // What is queued may still use members that go before the queue does.
 }
 
 std::vector<std::string> Backend::take_validation_messages() {
     if (!messages_) {
         return {};
     }
-    queue_.drain();
+    queue_.drain(); // What is queued may still use members that go before the queue does.
     return messages_->take();
 }
 

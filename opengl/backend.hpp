@@ -83,12 +83,14 @@ private:
     const sdk::Log log_;
     const std::unique_ptr<Messages> messages_; // Null without driver validation.
     Objects objects_;
+    std::mutex linker_mutex_;
+    // From the first pipeline on. It outlives the queue's context, which holds on to the last programs that it used:
+    // Mesa can free a program's code only through the context that linked it.
+    std::optional<Linker> linker_;
     Queue queue_;
     Device& device_;
     sdk::SlotTable<pgfx_surface, Surface> surfaces_;
     std::vector<Surface*> acquired_surfaces_; // In the open frame.
-    std::mutex linker_mutex_;
-    std::optional<Linker> linker_; // From the first pipeline on.
 };
 
 } // namespace pgfx::opengl

@@ -7,6 +7,8 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <random>
@@ -152,6 +154,11 @@ Contents drawn_afresh(const std::string& backend) {
     return scene.drawn();
 }
 
+size_t heap_in_use() {
+    const auto heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
 std::ptrdiff_t entries_in(const char* folder) {
     return std::distance(std::filesystem::directory_iterator(folder), {});
 }
@@ -182,8 +189,8 @@ BOOST_AUTO_TEST_CASE(contents_come_across_byte_for_byte_and_the_next_frame_match
     }
 }
 
-// Drivers keep heap memory of their own, so that is checked on the mock, in allocations.cpp.
-BOOST_AUTO_TEST_CASE(two_hundred_switches_leave_no_thread_or_file_behind) {
+// Drivers keep a little heap memory of their own, so the exact count is checked on the mock, in allocations.cpp.
+BOOST_AUTO_TEST_CASE(two_hundred_switches_leave_no_thread_file_or_memory_behind) {
     Scene scene("software");
     const auto go_round = [&] {
         for (const std::string& to : real_backends()) {
@@ -195,12 +202,16 @@ BOOST_AUTO_TEST_CASE(two_hundred_switches_leave_no_thread_or_file_behind) {
     go_round();
     const std::ptrdiff_t threads = entries_in("/proc/self/task");
     const std::ptrdiff_t files = entries_in("/proc/self/fd");
+    const size_t heap = heap_in_use();
     for (size_t count = 0; count < 200; count += real_backends().size()) {
         go_round();
     }
     // A thread that has been joined may be listed for a moment longer. One leaked in each round would be 50.
     BOOST_CHECK_LT(entries_in("/proc/self/task"), threads + 25);
     BOOST_CHECK_LE(entries_in("/proc/self/fd"), files);
+    // One compiled shader left in each round would be more than 10 MiB.
+    BOOST_TEST_MESSAGE("the heap went from " << heap << " to " << heap_in_use() << " bytes");
+    BOOST_CHECK_LT(heap_in_use(), heap + (size_t{5} << 20));
 }
 
 BOOST_AUTO_TEST_CASE(after_a_loss_the_next_frame_is_right_on_the_same_handles) {
