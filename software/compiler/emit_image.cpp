@@ -58,7 +58,6 @@ Words Emitter::emit_image(const ir::Node& node, std::array<Value, 2> elements, V
                              .dimension = dimension_of(image),
                              .scalar_type = scalar_type_of(image),
                              .gather_channel = image.gather_component,
-                             .wanted_channels = 0,
                              .mask = mask};
     operation.image = load_constant(pointer, descriptor(image.image, elements[0]) + offsetof(Descriptor, image));
     if (node.op == Op::image_sample || node.op == Op::image_gather || node.op == Op::image_lod) {
@@ -77,8 +76,6 @@ Words Emitter::emit_image(const ir::Node& node, std::array<Value, 2> elements, V
     operation.reference = operand(ImageOperand::reference);
     for (size_t channel = 0; channel < 4; ++channel) {
         operation.value[channel] = operand(ImageOperand::data + channel);
-        operation.wanted_channels |=
-            channel < node.results.size() && node.results[channel] != nullptr ? 1U << channel : 0;
     }
     if (operation.op == ImageOp::compare_exchange) {
         std::swap(operation.reference, operation.value[1]);

@@ -3,6 +3,8 @@
 #include "pipeline/resolve_routine.hpp"
 #include "texture/texel_codec.hpp"
 
+#include <polygfx/sdk/regions.hpp>
+
 #include <bit>
 
 namespace pgfx::software {
@@ -51,7 +53,7 @@ void AttachmentList::add_depth_and_stencil(const Texture& texture, const pgfx_de
     depths.clears = depth.load == PGFX_LOAD_CLEAR;
     depths.stores = depth.store == PGFX_STORE_KEEP;
     depths.read_only = depth.read_only != 0;
-    if (pgfx_describe_format(format)->layout == PGFX_LAYOUT_DEPTH_STENCIL) {
+    if (sdk::has_stencil(format)) {
         Attachment& stencil = add(texture, depth.level, depth.layer, PGFX_ASPECT_STENCIL);
         stencil.first_plane = first_stencil_plane;
         stencil.clear[0] = depth.stencil_clear & UINT8_MAX;

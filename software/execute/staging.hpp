@@ -1,6 +1,7 @@
 #pragma once
 
 #include <polygfx/commands.h>
+#include <polygfx/sdk/regions.hpp>
 
 #include <cstddef>
 #include <span>
@@ -19,7 +20,7 @@ public:
     }
 
     pgfx_upload keep(std::span<const std::byte> bytes) {
-        uploads_.resize((uploads_.size() + 15) / 16 * 16);
+        uploads_.resize(sdk::align_up(uploads_.size(), 16));
         const pgfx_upload upload{uploads_.size(), bytes.size()};
         uploads_.insert(uploads_.end(), bytes.begin(), bytes.end());
         return upload;

@@ -1,5 +1,7 @@
 #include "geometry/assembler.hpp"
 
+#include <polygfx/sdk/adapter.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -7,7 +9,7 @@
 namespace pgfx::software {
 namespace {
 
-constexpr float largest_point = 256;
+constexpr float largest_point = sdk::maximum_limits().point_size;
 
 uint32_t outside_bits(const Vertex& vertex) {
     return vertex.x == Vertex::unprojected ? static_cast<uint32_t>(vertex.y) : 0;

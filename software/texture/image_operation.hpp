@@ -31,7 +31,6 @@ struct ImageOperation {
     pgfx_dimension dimension = PGFX_DIMENSION_2D; // A texel buffer is 1D.
     pgfx_scalar_type scalar_type = PGFX_SCALAR_FLOAT;
     uint32_t gather_channel = 0;
-    uint32_t wanted_channels = 0xF; // The results that the shader uses; the others may be left empty.
     jit::AtomicOp atomic_op = jit::AtomicOp::add;
 
     jit::Value image;                      // const ImageView*

@@ -3,14 +3,14 @@
 
 #include "core/errors.hpp"
 
+#include <polygfx/sdk/regions.hpp>
+
 #include <cstring>
 #include <vector>
 
 namespace pgfx::frontend {
 
-constexpr uint64_t align_up(uint64_t value, uint64_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
+using sdk::align_up;
 
 // Whether `size` units from `offset` end within `total`. It can't overflow.
 constexpr bool fits(uint64_t offset, uint64_t size, uint64_t total) {

@@ -4,6 +4,7 @@
 #include "core/errors.hpp"
 
 #include <polygfx/bindings.h>
+#include <polygfx/sdk/regions.hpp>
 
 namespace pgfx::frontend {
 
@@ -21,13 +22,8 @@ inline void require_known(pgfx_format format) {
     }
 }
 
-inline bool has_stencil(pgfx_format format) {
-    return describe(format).layout == PGFX_LAYOUT_DEPTH_STENCIL;
-}
-
-inline bool has_depth(pgfx_format format) {
-    return describe(format).layout == PGFX_LAYOUT_DEPTH || has_stencil(format);
-}
+using sdk::has_depth;
+using sdk::has_stencil;
 
 inline bool is_compressed(pgfx_format format) {
     return describe(format).layout == PGFX_LAYOUT_COMPRESSED;
