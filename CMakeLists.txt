@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(polygfx VERSION 0.1.0 LANGUAGES C CXX
+project(polygfx VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "One graphics and compute API whose backends are loaded by name")
 
 option(POLYGFX_BUILD_TOOLS "Build the polygfx command" ${PROJECT_IS_TOP_LEVEL})

@@ -1,9 +1,10 @@
 # The kinds of target that the project has more than one of.
 
-# polygfx_add_backend(NAME SOURCES...): the plugin polygfx-backend-NAME.so, which exports its entry point alone.
-function(polygfx_add_backend name)
-    set(target polygfx-backend-${name})
-    set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/backend.map")
+# polygfx_add_plugin(backend|layer NAME SOURCES...): polygfx-backend-NAME.so or polygfx-layer-NAME.so, which exports its
+# entry point alone.
+function(polygfx_add_plugin kind name)
+    set(target polygfx-${kind}-${name})
+    set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${kind}.map")
     add_library(${target} MODULE ${ARGN})
     target_link_libraries(${target} PRIVATE polygfx::backend-abi)
     target_link_options(${target} PRIVATE LINKER:--no-undefined "LINKER:--version-script=${exports}")

@@ -45,6 +45,6 @@ target_link_libraries(polygfx-opengl
     PUBLIC polygfx::backend-abi Threads::Threads
     PRIVATE polygfx-shader-robust spirv-cross-glsl SPIRV-Tools-opt ${CMAKE_DL_LIBS})
 
-polygfx_add_backend(opengl entry.cpp)
+polygfx_add_plugin(backend opengl entry.cpp)
 target_link_libraries(polygfx-backend-opengl PRIVATE polygfx-opengl)
 install(TARGETS polygfx-backend-opengl LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")

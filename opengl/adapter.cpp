@@ -13,10 +13,11 @@ constexpr pgfx_features features_of_33 = PGFX_FEATURE_DRAW | PGFX_FEATURE_OCCLUS
                                          PGFX_FEATURE_DEPTH_CLAMP | PGFX_FEATURE_LARGE_POINTS |
                                          PGFX_FEATURE_DRAW_PARAMETERS | PGFX_FEATURE_SURFACES;
 
-constexpr pgfx_features features_of_45 =
-    PGFX_FEATURE_COMPUTE | PGFX_FEATURE_TESSELLATION | PGFX_FEATURE_CUBE_ARRAYS | PGFX_FEATURE_TEXTURE_VIEWS |
-    PGFX_FEATURE_INDEPENDENT_BLEND | PGFX_FEATURE_SAMPLE_SHADING | PGFX_FEATURE_CULL_DISTANCE |
-    PGFX_FEATURE_TEXTURE_GATHER | PGFX_FEATURE_DERIVATIVE_CONTROL | PGFX_FEATURE_DYNAMIC_BINDING_INDEX;
+constexpr pgfx_features features_of_45 = PGFX_FEATURE_COMPUTE | PGFX_FEATURE_TESSELLATION | PGFX_FEATURE_CUBE_ARRAYS |
+                                         PGFX_FEATURE_TEXTURE_VIEWS | PGFX_FEATURE_INDEPENDENT_BLEND |
+                                         PGFX_FEATURE_SAMPLE_SHADING | PGFX_FEATURE_SAMPLE_MASK |
+                                         PGFX_FEATURE_CULL_DISTANCE | PGFX_FEATURE_TEXTURE_GATHER |
+                                         PGFX_FEATURE_DERIVATIVE_CONTROL | PGFX_FEATURE_DYNAMIC_BINDING_INDEX;
 
 // Only the driver bounds what a shader stores.
 constexpr pgfx_features features_of_robustness = PGFX_FEATURE_STORAGE_BUFFERS | PGFX_FEATURE_STORAGE_TEXTURES |
@@ -104,6 +105,7 @@ void add_limits_of_45(const Functions& gl, pgfx_limits& limits) {
     limits.storage_buffer_bytes = least_of(gl, {GL_MAX_SHADER_STORAGE_BLOCK_SIZE});
     limits.storage_buffers =
         least_of(gl, {GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS});
+    limits.dynamic_storage_buffers = PGFX_MAX_DYNAMIC_OFFSETS;
     limits.storage_textures = least_of(gl, {GL_MAX_FRAGMENT_IMAGE_UNIFORMS, GL_MAX_COMPUTE_IMAGE_UNIFORMS});
     limits.patch_control_points = least_of(gl, {GL_MAX_PATCH_VERTICES});
     limits.tessellation_level = least_of(gl, {GL_MAX_TESS_GEN_LEVEL});

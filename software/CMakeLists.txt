@@ -23,7 +23,7 @@ add_library(polygfx-software-geometry STATIC
     geometry/tessellator.cpp geometry/topology.cpp)
 target_link_libraries(polygfx-software-geometry PUBLIC polygfx-software-runtime polygfx-shader-ir)
 
-polygfx_add_backend(software
+polygfx_add_plugin(backend software
     backend.cpp settings.cpp
     execute/attachments.cpp execute/compute_commands.cpp execute/executor.cpp execute/pass_renderer.cpp
     execute/queue.cpp execute/render_commands.cpp execute/transfer_commands.cpp

@@ -10,7 +10,7 @@ endif()
 add_subdirectory(tgsi)
 
 # libvirglrenderer and EGL are loaded at run time, and only by the local transport.
-polygfx_add_backend(virgl
+polygfx_add_plugin(backend virgl
     adapter.cpp
     backend.cpp
     bindings.cpp

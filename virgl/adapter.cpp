@@ -81,7 +81,7 @@ pgfx_features features_of(const Capabilities& host) {
         {PGFX_FEATURE_DEPTH_CLAMP, host.has(Flag::depth_clamp)},
         {PGFX_FEATURE_DEPTH_BIAS_CLAMP, host.has(Flag::depth_bias_clamp)},
         {PGFX_FEATURE_LARGE_POINTS, host.point_size >= 2},
-        {PGFX_FEATURE_SAMPLE_SHADING, host.has(Flag::sample_shading)},
+        {PGFX_FEATURE_SAMPLE_SHADING | PGFX_FEATURE_SAMPLE_MASK, host.has(Flag::sample_shading)},
         {PGFX_FEATURE_CULL_DISTANCE, host.has(Flag::cull_distance)},
         {PGFX_FEATURE_TEXTURE_GATHER, host.gather_components >= 4 && host.has(Flag::texture_query_lod)},
         {PGFX_FEATURE_DERIVATIVE_CONTROL, host.has(Flag::derivative_control)},
@@ -109,6 +109,7 @@ pgfx_limits limits_of(const Capabilities& host, pgfx_features features) {
     limits.point_size = host.point_size >= 2 ? static_cast<uint32_t>(std::min(host.point_size, 1024.0F)) : 1;
     limits.anisotropy = 1;
     limits.storage_buffers = host.storage_buffers;
+    limits.dynamic_storage_buffers = PGFX_MAX_DYNAMIC_OFFSETS;
     limits.storage_textures = host.images;
     if ((features & PGFX_FEATURE_VERTEX_STORAGE) != 0) {
         limits.storage_buffers = std::min(limits.storage_buffers, host.vertex_storage_buffers);

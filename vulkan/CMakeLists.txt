@@ -38,6 +38,6 @@ target_include_directories(polygfx-vulkan SYSTEM PUBLIC
 target_link_libraries(polygfx-vulkan PUBLIC polygfx::backend-abi polygfx-shader-robust Threads::Threads ${CMAKE_DL_LIBS})
 polygfx_embed_shaders(polygfx-vulkan shaders/mipmap.vert shaders/mipmap.frag)
 
-polygfx_add_backend(vulkan entry.cpp)
+polygfx_add_plugin(backend vulkan entry.cpp)
 target_link_libraries(polygfx-backend-vulkan PRIVATE polygfx-vulkan)
 install(TARGETS polygfx-backend-vulkan LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")

@@ -67,7 +67,8 @@ struct Properties {
 
 // What Vulkan 1.3 with robust buffer access always gives.
 constexpr pgfx_features core_features = PGFX_FEATURE_STORAGE_BUFFERS | PGFX_FEATURE_SAFE_VERTEX_FETCH |
-                                        PGFX_FEATURE_TEXTURE_VIEWS | PGFX_FEATURE_DERIVATIVE_CONTROL;
+                                        PGFX_FEATURE_TEXTURE_VIEWS | PGFX_FEATURE_DERIVATIVE_CONTROL |
+                                        PGFX_FEATURE_SAMPLE_MASK;
 
 void negotiate_features(const Instance& instance, Adapter& adapter) {
     const auto extensions =
@@ -159,7 +160,8 @@ pgfx_limits limits_of(const Properties& properties, const Adapter& adapter) {
         .workgroup_size_z = driver.maxComputeWorkGroupSize[2],
         .workgroup_bytes = driver.maxComputeSharedMemorySize,
         .workgroups = std::min({driver.maxComputeWorkGroupCount[0], driver.maxComputeWorkGroupCount[1],
-                                driver.maxComputeWorkGroupCount[2]})};
+                                driver.maxComputeWorkGroupCount[2]}),
+        .dynamic_storage_buffers = driver.maxDescriptorSetStorageBuffersDynamic};
     limit_bindings(driver, limits);
     return limits;
 }
@@ -196,7 +198,6 @@ const char* survey(const Instance& instance, uint32_t api_version, Adapter& adap
     if (limits.maxColorAttachments < PGFX_MAX_COLOR_TARGETS) {
         return "8 colour attachments";
     }
-    adapter.dynamic_storage_buffers = limits.maxDescriptorSetStorageBuffersDynamic;
     sdk::copy_text(adapter.info.driver, std::string(properties.v12.driverName) + " " + properties.v12.driverInfo);
     adapter.is_lavapipe = properties.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
     adapter.is_old_lavapipe =

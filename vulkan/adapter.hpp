@@ -30,7 +30,6 @@ struct Adapter {
     VkPhysicalDeviceMemoryProperties memory{};
     VkDeviceSize largest_allocation = 0;
     VkSampleCountFlags integer_attachment_samples = 0;
-    uint32_t dynamic_storage_buffers = 0; // In one pipeline. It may be as few as 4.
     bool is_lavapipe = false;
     bool is_old_lavapipe = false; // Before Mesa 26.2, the first version known to be rid of several faults.
 

@@ -55,14 +55,6 @@ VkDescriptorType BindGroupLayout::type_of(uint32_t binding) const {
     return std::partition_point(bindings_.begin(), bindings_.end(), is_before)->descriptorType;
 }
 
-uint32_t BindGroupLayout::count_of(VkDescriptorType type) const {
-    uint32_t count = 0;
-    for (const VkDescriptorSetLayoutBinding& binding : bindings_) {
-        count += binding.descriptorType == type ? binding.descriptorCount : 0;
-    }
-    return count;
-}
-
 VkDescriptorSet BindGroupLayout::take_set() {
     if (free_sets_.empty()) {
         add_pool();

@@ -18,8 +18,6 @@ public:
     [[nodiscard]] bool empty() const { return bindings_.empty(); }
     [[nodiscard]] VkDescriptorType type_of(uint32_t binding) const;
 
-    [[nodiscard]] uint32_t count_of(VkDescriptorType type) const;
-
     VkDescriptorSet take_set();
     void give_back(VkDescriptorSet set) noexcept { free_sets_.push_back(set); }
 

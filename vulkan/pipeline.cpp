@@ -240,18 +240,11 @@ Pipeline::Pipeline(const Device& device, const Objects& objects, const pgfx_comp
 void Pipeline::make_layout(const Device& device, const Objects& objects,
                            std::span<const pgfx_bind_group_layout, PGFX_MAX_BIND_GROUPS> groups) {
     uint32_t count = 0;
-    uint32_t dynamic_storage = 0;
     for (uint32_t index = 0; index < groups.size(); ++index) {
         if (const BindGroupLayout* group = objects.layouts.find(groups[index]); group != nullptr && !group->empty()) {
             set_layouts[index] = group->handle();
             count = index + 1;
-            dynamic_storage += group->count_of(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC);
         }
-    }
-    if (const uint32_t limit = device.adapter.dynamic_storage_buffers; dynamic_storage > limit) {
-        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "dynamic_storage_buffers",
-                         "the pipeline has " + std::to_string(dynamic_storage) +
-                             " dynamic storage buffers, and the driver allows " + std::to_string(limit));
     }
     auto without_gaps = set_layouts;
     for (VkDescriptorSetLayout& set : std::span(without_gaps).first(count)) {

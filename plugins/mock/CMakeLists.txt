@@ -2,14 +2,14 @@ add_library(polygfx-mock-core OBJECT backend.cpp configuration.cpp describe.cpp 
 target_include_directories(polygfx-mock-core PUBLIC include)
 target_link_libraries(polygfx-mock-core PUBLIC polygfx::backend-abi Threads::Threads)
 
-polygfx_add_backend(mock plugin.cpp)
+polygfx_add_plugin(backend mock plugin.cpp)
 target_link_libraries(polygfx-backend-mock PRIVATE polygfx-mock-core)
 install(TARGETS polygfx-backend-mock LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
 install(DIRECTORY include/ TYPE INCLUDE)
 
 if(POLYGFX_BUILD_TESTS)
     set(test_backends "${PROJECT_BINARY_DIR}/test-backends")
-    polygfx_add_backend(mock-minimal minimal_plugin.cpp)
+    polygfx_add_plugin(backend mock-minimal minimal_plugin.cpp)
     target_link_libraries(polygfx-backend-mock-minimal PRIVATE polygfx-mock-core)
     set_target_properties(polygfx-backend-mock-minimal PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${test_backends}")
 

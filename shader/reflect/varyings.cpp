@@ -116,7 +116,7 @@ void note_writes(const Reflection& module, uint32_t variable, uint32_t type_id, 
 // These two need no capability, though OpenGL 3.3 lacks them.
 void require_built_in(uint32_t built_in, EntryPoint& entry) {
     if (built_in == spv::BuiltInSampleMask) {
-        entry.requirements.push_back({PGFX_FEATURE_SAMPLE_SHADING, "the built-in SampleMask"});
+        entry.requirements.push_back({PGFX_FEATURE_SAMPLE_MASK, "the built-in SampleMask"});
     } else if (built_in == spv::BuiltInHelperInvocation) {
         entry.requirements.push_back({PGFX_FEATURE_DERIVATIVE_CONTROL, "the built-in HelperInvocation"});
     }

@@ -253,7 +253,7 @@ BOOST_AUTO_TEST_CASE(what_a_shader_does_decides_its_features) {
         {PGFX_STAGE_FRAGMENT, "textureQueryLod(t[0], vec2(0));", draw | PGFX_FEATURE_TEXTURE_GATHER},
         {PGFX_STAGE_FRAGMENT, "dFdxFine(gl_FragCoord.x);", draw | PGFX_FEATURE_DERIVATIVE_CONTROL},
         {PGFX_STAGE_FRAGMENT, "gl_FragDepth = gl_SampleID;", draw | PGFX_FEATURE_SAMPLE_SHADING},
-        {PGFX_STAGE_FRAGMENT, "gl_SampleMask[0] = 1;", draw | PGFX_FEATURE_SAMPLE_SHADING},
+        {PGFX_STAGE_FRAGMENT, "gl_SampleMask[0] = 1;", draw | PGFX_FEATURE_SAMPLE_MASK},
         {PGFX_STAGE_FRAGMENT, "if (gl_HelperInvocation) discard;", draw | PGFX_FEATURE_DERIVATIVE_CONTROL},
         {PGFX_STAGE_FRAGMENT, "n[i] = 1;", draw | PGFX_FEATURE_STORAGE_BUFFERS | PGFX_FEATURE_FRAGMENT_STORAGE},
         {PGFX_STAGE_VERTEX, "n[i] = 1;", draw | PGFX_FEATURE_STORAGE_BUFFERS | PGFX_FEATURE_VERTEX_STORAGE},

@@ -17,7 +17,7 @@ target_compile_definitions(test-tools PRIVATE
 add_dependencies(test-tools polygfx-cli polygfx-backend-mock)
 
 # In a folder of its own, where no search for backends finds it.
-polygfx_add_backend(doomed doomed_backend.cpp)
+polygfx_add_plugin(backend doomed doomed_backend.cpp)
 target_link_libraries(polygfx-backend-doomed PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(polygfx-backend-doomed PRIVATE "POLYGFX_MOCK_PLUGIN=\"$<TARGET_FILE:polygfx-backend-mock>\"")
 set_target_properties(polygfx-backend-doomed PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

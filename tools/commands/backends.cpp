@@ -127,7 +127,7 @@ void backends_command(CommandLine& line) {
         }
         found.push_back(backend_json(backend));
     };
-    list_backends(visit, {.folders = &folder, .folder_count = choice.folder.empty() ? 0U : 1U});
+    list_backends(visit, {.search = {.folders = &folder, .folder_count = choice.folder.empty() ? 0U : 1U}});
     if (json) {
         Json(found).print();
     } else if (found.empty()) {

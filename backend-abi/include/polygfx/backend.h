@@ -150,7 +150,8 @@ typedef struct pgfx_backend {
                                     size_t desc_size);
     void (*destroy_query_set)(pgfx_backend_device* device, pgfx_query_set set);
 
-    /* With PGFX_FEATURE_SURFACES. A surface keeps its format for life. */
+    /* With PGFX_FEATURE_SURFACES. A surface keeps its format for life: BGRA8 where it can, else RGBA8, and sRGB as the
+     * descriptor says. If creation fails as unsupported, the frontend presents that window by reading back. */
     pgfx_result (*create_surface)(pgfx_backend_device* device, pgfx_surface surface, const pgfx_surface_desc* desc,
                                   size_t desc_size);
     void (*destroy_surface)(pgfx_backend_device* device, pgfx_surface surface);
@@ -158,7 +159,8 @@ typedef struct pgfx_backend {
     /* Takes the size that the program wants, and gives the size that the next texture will have: 0 x 0 if minimised. */
     pgfx_result (*surface_size)(pgfx_backend_device* device, pgfx_surface surface, uint32_t* width, uint32_t* height);
     /* Inside a frame. Gives the window's next image the name `texture`, until destroy_texture; end_frame presents it.
-     * PGFX_NOT_READY if the window has no image to give. */
+     * PGFX_NOT_READY if the window has no image to give. The texture may be attached, cleared, written and copied, is
+     * never sampled, and is wholly written by the end of the frame. It is destroyed once that frame has finished. */
     pgfx_result (*acquire_surface_texture)(pgfx_backend_device* device, pgfx_surface surface, pgfx_texture texture,
                                            uint32_t* width, uint32_t* height);
 } pgfx_backend;

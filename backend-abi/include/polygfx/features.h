@@ -16,7 +16,7 @@ typedef uint64_t pgfx_features;
 /* Compute pipelines. Opcodes BEGIN_COMPUTE_PASS to DISPATCH. Least limits: 128 invocations (128 x 128 x 64), 16 KiB
  * shared, 65535 workgroups an axis. */
 #define PGFX_FEATURE_COMPUTE (UINT64_C(1) << 1)
-/* Storage buffers in compute shaders. Least limits: 4 a stage, 128 MiB each. */
+/* Storage buffers in compute shaders. Least limits: 4 a stage, 128 MiB each, 4 dynamic ones. */
 #define PGFX_FEATURE_STORAGE_BUFFERS (UINT64_C(1) << 2)
 /* Storage textures and storage texel buffers in compute shaders. Least limit: 4 a stage. */
 #define PGFX_FEATURE_STORAGE_TEXTURES (UINT64_C(1) << 3)
@@ -57,7 +57,7 @@ typedef uint64_t pgfx_features;
 #define PGFX_FEATURE_DEPTH_BIAS_CLAMP (UINT64_C(1) << 20)
 /* Point sizes other than 1, up to the limit. */
 #define PGFX_FEATURE_LARGE_POINTS (UINT64_C(1) << 21)
-/* Shading once a sample, the interpolation functions, and the sample mask. */
+/* Shading once a sample, and the interpolation functions. */
 #define PGFX_FEATURE_SAMPLE_SHADING (UINT64_C(1) << 22)
 /* Cull distances. With the clip distances, at most 8. */
 #define PGFX_FEATURE_CULL_DISTANCE (UINT64_C(1) << 23)
@@ -73,8 +73,11 @@ typedef uint64_t pgfx_features;
 #define PGFX_FEATURE_DYNAMIC_BINDING_INDEX (UINT64_C(1) << 28)
 /* The table's surface functions work on this device. */
 #define PGFX_FEATURE_SURFACES (UINT64_C(1) << 29)
+/* The built-in SampleMask, read or written. */
+#define PGFX_FEATURE_SAMPLE_MASK (UINT64_C(1) << 30)
 
-#define PGFX_FEATURE_ALL ((UINT64_C(1) << 30) - 1)
+/* Those of this version. It grows, so a backend should report its features by name. */
+#define PGFX_FEATURE_ALL ((UINT64_C(1) << 31) - 1)
 
 /* X(NAME, "name") for each feature. */
 #define PGFX_FEATURES(X)                                                                                               \
@@ -107,7 +110,8 @@ typedef uint64_t pgfx_features;
     X(DEMOTE, "demote")                                                                                                \
     X(DRAW_PARAMETERS, "draw_parameters")                                                                              \
     X(DYNAMIC_BINDING_INDEX, "dynamic_binding_index")                                                                  \
-    X(SURFACES, "surfaces")
+    X(SURFACES, "surfaces")                                                                                            \
+    X(SAMPLE_MASK, "sample_mask")
 
 /* The frontend caps each limit at its value in PGFX_LIMITS. The software backend reaches all of them. */
 typedef struct pgfx_limits {
@@ -132,9 +136,10 @@ typedef struct pgfx_limits {
     uint32_t workgroup_size_x;
     uint32_t workgroup_size_y;
     uint32_t workgroup_size_z;
-    uint32_t workgroup_bytes; /* Shared memory. */
-    uint32_t workgroups;      /* Along one axis of a dispatch. */
-    uint32_t reserved[16];
+    uint32_t workgroup_bytes;         /* Shared memory. */
+    uint32_t workgroups;              /* Along one axis of a dispatch. */
+    uint32_t dynamic_storage_buffers; /* In one pipeline. */
+    uint32_t reserved[31];
 } pgfx_limits;
 
 /* X(field, polygfx's own maximum) for each limit. */
@@ -161,7 +166,8 @@ typedef struct pgfx_limits {
     X(workgroup_size_y, 1024U)                                                                                         \
     X(workgroup_size_z, 64U)                                                                                           \
     X(workgroup_bytes, 32768U)                                                                                         \
-    X(workgroups, 65535U)
+    X(workgroups, 65535U)                                                                                              \
+    X(dynamic_storage_buffers, 8U)
 
 PGFX_ENUM(pgfx_adapter_kind){
     PGFX_ADAPTER_UNKNOWN = 0, PGFX_ADAPTER_DISCRETE = 1, PGFX_ADAPTER_INTEGRATED = 2, PGFX_ADAPTER_VIRTUAL = 3,

@@ -16,13 +16,13 @@ typedef struct pgfx_error {
 /* The calling thread's most recent failure, valid until its next. Never null; the code is PGFX_OK if there was none. */
 PGFX_EXPORT const pgfx_error* pgfx_last_error(void);
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "1.0.0". */
 PGFX_EXPORT const char* pgfx_version(void);
 
 /* May come on any thread, but never with a lock of the device held. The event lives until the callback returns. */
 typedef void (*pgfx_log_callback)(void* user, const pgfx_log_event* event);
 
-/* Where backends are found. A name is looked up among the linked backends, then in `folders`, then in
+/* Where backends and layers are found. A name is looked up among the linked backends, then in `folders`, then in
  * POLYGFX_BACKEND_PATH, then beside libpolygfx. */
 typedef struct pgfx_search_desc {
     const char* const* folders;
@@ -45,9 +45,19 @@ typedef struct pgfx_backend_info {
 
 typedef void (*pgfx_backend_callback)(void* user, const pgfx_backend_info* backend);
 
-/* Loads every backend that can be found and calls back for each, in order of name, the unusable ones too. `search` may
+typedef struct pgfx_list_desc {
+    pgfx_search_desc search;
+    pgfx_bool isolate;      /* Load each plugin in a child process, and list one that crashes or hangs as unusable. */
+    uint32_t time_limit_ms; /* For each such child. Default 10000. */
+} pgfx_list_desc;
+
+/* Loads every backend that can be found and calls back for each, in order of name, the unusable ones too. `desc` may
  * be null. */
-PGFX_EXPORT pgfx_result pgfx_list_backends(const pgfx_search_desc* search, pgfx_backend_callback callback, void* user);
+PGFX_EXPORT pgfx_result pgfx_list_backends_sized(const pgfx_list_desc* desc, size_t desc_size,
+                                                 pgfx_backend_callback callback, void* user);
+static inline pgfx_result pgfx_list_backends(const pgfx_list_desc* desc, pgfx_backend_callback callback, void* user) {
+    return pgfx_list_backends_sized(desc, sizeof *desc, callback, user);
+}
 
 struct pgfx_host;
 struct pgfx_backend;
@@ -58,20 +68,26 @@ PGFX_EXPORT pgfx_result pgfx_register_backend(const struct pgfx_backend* (*entry
 
 typedef struct pgfx_device_desc {
     /* A name or path with options ("software:threads=2"), a list of those of which the first that opens is used
-     * ("vulkan,software"), or "auto". Default: POLYGFX_BACKEND, else "auto". */
+     * ("vulkan,software"), or "auto". The option isolate=1 runs any plugin in a child process.
+     * Default: POLYGFX_BACKEND, else "auto". */
     const char* backend;
     pgfx_search_desc search;
     pgfx_features required_features; /* A backend that lacks one of them doesn't open. */
     uint32_t frames_in_flight;       /* 1 to 4. Default 2. */
     pgfx_bool driver_validation;     /* See pgfx_take_validation_messages. */
     uint64_t frame_bytes;            /* The cap on a frame's commands and uploads. Default 1 GiB. */
-    uint32_t time_limit_ms;          /* A frame that runs for longer loses a software device. Default 60000. */
+    uint32_t time_limit_ms;          /* A longer frame loses a software or isolated device. Default 60000. */
     pgfx_log_level log_level;        /* Default: POLYGFX_LOG, else warnings. */
     pgfx_log_callback log_callback;  /* Default: lines on standard error. */
     void* log_user;
     const char* application;
     pgfx_bool no_recovery_copies; /* Keep no copy of uploads, even while a next backend waits. See switching.h. */
     uint32_t reserved;
+    uint64_t memory_budget; /* The cap on pgfx_statistics.memory_bytes. Default: see docs/limits.md. */
+    const char* capture;    /* A file to record the device's work in. Default: POLYGFX_CAPTURE, else none. */
+    /* Layers to put over every backend, outermost first, written like a backend string: "trace:file=log,mine".
+     * Default: POLYGFX_LAYERS, else none. */
+    const char* layers;
 } pgfx_device_desc;
 
 /* Refuses an unknown backend, naming those found and the folders searched, and an unknown option, naming the known. */

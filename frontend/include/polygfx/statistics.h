@@ -45,6 +45,7 @@ typedef struct pgfx_statistics {
     uint64_t depth_bytes;
 
     uint64_t recovery_bytes; /* The whole device's copies of uploads. */
+    uint64_t memory_bytes;   /* All that counts against the whole device's memory_budget. */
     char backend[64];
     pgfx_bool forced;
     pgfx_bool degraded;

@@ -29,6 +29,7 @@ PGFX_EXPORT pgfx_result pgfx_switch_backend(pgfx_device device, const char* back
 typedef struct pgfx_lost_contents {
     uint64_t id;      /* Of a buffer, texture or query set. */
     const char* name; /* Its kind and label. */
+    uint32_t reserved[4];
 } pgfx_lost_contents;
 
 typedef struct pgfx_backend_change {
@@ -43,7 +44,7 @@ typedef struct pgfx_backend_change {
 typedef void (*pgfx_backend_change_callback)(void* user, const pgfx_backend_change* change);
 
 /* Hands over, and forgets, the switches and recoveries since the last call, oldest first; the latest 64 are kept. Each
- * is also one log event, "backend_changed". */
+ * is also one log event, "backend_changed". Each owner is told of each change that it lived through, once. */
 PGFX_EXPORT pgfx_result pgfx_take_backend_changes(pgfx_device device, pgfx_backend_change_callback callback,
                                                   void* user);
 

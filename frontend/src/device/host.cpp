@@ -187,10 +187,12 @@ void require_functions(const loader::Plugin& plugin, pgfx_features features) {
 
 using namespace pgfx::frontend;
 
-pgfx_result pgfx_list_backends(const pgfx_search_desc* search, pgfx_backend_callback callback, void* user) {
+pgfx_result pgfx_list_backends_sized(const pgfx_list_desc* desc, size_t desc_size, pgfx_backend_callback callback,
+                                     void* user) {
     return guarded("list_backends", [&] {
         require_pointer(callback, "callback");
-        for (const pgfx::loader::Listing& listing : plugin_registry().list(search_folders(search))) {
+        const pgfx_list_desc list = desc != nullptr ? read_desc(desc, desc_size) : pgfx_list_desc{};
+        for (const pgfx::loader::Listing& listing : plugin_registry().list(search_folders(&list.search))) {
             report_backend(listing, callback, user);
         }
     });

@@ -157,10 +157,14 @@ void check_binding_limits(const Checker& checker, std::span<const pgfx_layout_en
         }
     }
     uint64_t dynamic = 0;
+    uint64_t dynamic_storage = 0;
     for (const pgfx_layout_entry& entry : entries) {
-        dynamic += entry.dynamic * entry.count;
+        const uint64_t count = entry.dynamic != 0 ? entry.count : 0;
+        dynamic += count;
+        dynamic_storage += entry.kind == PGFX_BINDING_STORAGE_BUFFER ? count : 0;
     }
     require_at_most(dynamic, PGFX_MAX_DYNAMIC_OFFSETS, "the number of dynamic offsets", "PGFX_MAX_DYNAMIC_OFFSETS");
+    checker.require_limit(dynamic_storage, Limit::dynamic_storage_buffers, "the number of dynamic storage buffers");
 }
 
 void resolve_layout_entries(const Checker& checker, std::vector<pgfx_layout_entry>& entries) {

@@ -57,6 +57,7 @@ constexpr LeastLimit least_limits[] = {
     LEAST(COMPUTE, workgroup_bytes, 16384),
     LEAST(COMPUTE, workgroups, 65535),
     LEAST(STORAGE_BUFFERS, storage_buffers, 4),
+    LEAST(STORAGE_BUFFERS, dynamic_storage_buffers, 4),
     LEAST(STORAGE_BUFFERS, storage_buffer_bytes, 128 << 20),
     LEAST(STORAGE_TEXTURES, storage_textures, 4),
     LEAST(TESSELLATION, patch_control_points, 32),

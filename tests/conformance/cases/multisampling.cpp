@@ -130,7 +130,7 @@ CASE(multisample, a_shader_fetches_from_an_array_and_asks_its_size, draws) {
                    [](const Input& input) { return Texel{4, 3, 4, input.a[0] == 2 && input.a[1] < 2}; });
 }
 
-CASE(multisample, a_shader_masks_samples, draws | PGFX_FEATURE_SAMPLE_SHADING) {
+CASE(multisample, a_shader_masks_samples, draws | PGFX_FEATURE_SAMPLE_MASK) {
     Canvas canvas(test, {.depth = PGFX_FORMAT_D32_FLOAT, .samples = 4});
     canvas.paint(
         canvas.pipeline({.fragment = fragment("result = color; gl_SampleMask[0] = int(gl_FragCoord.x) | 0xF0;")}),
@@ -142,7 +142,7 @@ CASE(multisample, a_shader_masks_samples, draws | PGFX_FEATURE_SAMPLE_SHADING) {
                    [&](int x, int y, int sample) { return drawn(x, y, sample) ? 0.5 : 1; });
 }
 
-CASE(multisample, the_mask_also_drops_a_lone_sample, draws | PGFX_FEATURE_SAMPLE_SHADING) {
+CASE(multisample, the_mask_also_drops_a_lone_sample, draws | PGFX_FEATURE_SAMPLE_MASK) {
     Canvas canvas(test);
     canvas.fill(cover("result = vec4(1); gl_SampleMask[0] = int(gl_FragCoord.x);"));
     canvas.expect([](int x, int) { return x % 2 == 1 ? white : blank; });
@@ -150,7 +150,7 @@ CASE(multisample, the_mask_also_drops_a_lone_sample, draws | PGFX_FEATURE_SAMPLE
 
 const Points slanted = {{1, 0.5, red}, {3.25, 15, green}, {15, 6.125, blue}};
 
-CASE(multisample, a_shader_sees_the_covered_samples, draws | PGFX_FEATURE_SAMPLE_SHADING) {
+CASE(multisample, a_shader_sees_the_covered_samples, draws | PGFX_FEATURE_SAMPLE_MASK) {
     Canvas canvas(test, four_floats);
     canvas.paint(canvas.pipeline({.fragment = fragment("result = vec4(gl_SampleMaskIn[0]);")}), slanted);
     const Triangle triangle(slanted);

@@ -20,7 +20,7 @@ else()
     return()
 endif()
 
-polygfx_add_backend(broken broken_backend.cpp)
+polygfx_add_plugin(backend broken broken_backend.cpp)
 add_dependencies(polygfx-backend-broken ${real})
 target_compile_definitions(polygfx-backend-broken PRIVATE REAL_BACKEND_FILE="$<TARGET_FILE:${real}>")
 target_compile_options(polygfx-backend-broken PRIVATE -O0)

@@ -5,7 +5,7 @@
 
 namespace pgfx {
 
-// Such as "0.1.0".
+// Such as "1.0.0".
 [[nodiscard]] inline std::string_view version() {
     return pgfx_version();
 }
@@ -13,9 +13,9 @@ namespace pgfx {
 // Loads every backend that can be found and calls visit(const pgfx_backend_info&) for each, in order of name, the
 // unusable ones too. What the argument points to lives until `visit` returns.
 template <class Visit>
-void list_backends(Visit&& visit, const pgfx_search_desc& search = {}) {
+void list_backends(Visit&& visit, const pgfx_list_desc& desc = {}) {
     detail::Callback callback([&](const pgfx_backend_info* backend) { visit(*backend); });
-    callback.finish(pgfx_list_backends(&search, &decltype(callback)::call, &callback));
+    callback.finish(pgfx_list_backends(&desc, &decltype(callback)::call, &callback));
 }
 
 // Makes a backend that is linked into the program available under its name. Refuses a name that is already linked to
