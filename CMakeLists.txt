@@ -15,6 +15,7 @@ include(Shaders)
 
 add_subdirectory(backend-abi)
 add_subdirectory(shader)
+add_subdirectory(plugins/wire)
 add_subdirectory(plugins/loader)
 add_subdirectory(plugins/present)
 add_subdirectory(frontend)
