@@ -4,10 +4,12 @@ polygfx_add_test(tools
         batch_test.cpp
         bench_test.cpp
         commands_test.cpp
+        damage_test.cpp
         gltf_test.cpp
         harness.cpp
         image_test.cpp
         model.cpp
+        model_limits_test.cpp
         render_test.cpp
     LIBRARIES polygfx-tools)
 target_compile_definitions(test-tools PRIVATE

@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(what_is_not_a_model_is_named_for_what_it_is) {
         {"<!DOCTYPE html>", "HTML"},
         {"\xFF\xFE{", "UTF-16"},
         {"{\n\"asset\": {},\n}", "line 3"},
-        {R"({"asset": )" + std::string(200'000, '['), "is not valid JSON"},
+        {R"({"asset": )" + std::string(200'000, '['), "nested deeper than the limit of 256"},
     };
     for (const auto& [contents, cause] : contents_and_causes) {
         write_text("model.gltf", contents);

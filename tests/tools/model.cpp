@@ -9,14 +9,11 @@
 #include <fstream>
 
 namespace pgfx::tools::test {
-namespace {
 
-std::string word(size_t value) {
+std::string glb_word(size_t value) {
     const auto bits = static_cast<uint32_t>(value);
     return {reinterpret_cast<const char*>(&bits), sizeof bits};
 }
-
-} // namespace
 
 Model::Model(const Edits& edits)
     : json_(std::make_unique<nlohmann::json>(nlohmann::json::parse(R"({
@@ -91,8 +88,8 @@ std::string Model::save(const std::string& path) const {
     json["buffers"][0].erase("uri");
     std::string text = json.dump();
     text.resize((text.size() + 3) / 4 * 4, ' ');
-    std::ofstream(path) << "glTF" << word(2) << word(28 + text.size() + buffer_.size()) << word(text.size()) << "JSON"
-                        << text << word(buffer_.size()) << "BIN" << '\0' << buffer_;
+    std::ofstream(path) << "glTF" << glb_word(2) << glb_word(28 + text.size() + buffer_.size()) << glb_word(text.size())
+                        << "JSON" << text << glb_word(buffer_.size()) << "BIN" << '\0' << buffer_;
     return path;
 }
 

@@ -53,6 +53,9 @@ private:
     std::string buffer_;
 };
 
+// The four bytes of a number in a GLB file.
+std::string glb_word(size_t value);
+
 // Texels are 0xRRGGBBAA, row after row.
 Image make_image(Size size, const std::vector<uint32_t>& texels);
 

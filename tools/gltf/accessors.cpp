@@ -126,6 +126,7 @@ std::vector<Value> read_accessor(Document& document, const JsonNode& reference, 
         fail("{} has {} elements and no data, and the most is {}", accessor.path(), count, most_elements_without_view);
     }
 
+    document.allowances().geometry.take(sizeof(Value) * count * width);
     std::vector<Value> result(count * width, padding);
     const auto store = [&](size_t element, const std::optional<Elements>& values, size_t source) {
         for (uint32_t component = 0; component < components; ++component) {

@@ -35,7 +35,7 @@ bool is_valid_layout(size_t mode, size_t filter, size_t count, size_t stride) {
 
 } // namespace
 
-ByteVector decode_meshopt(const JsonNode& extension, ByteSpan compressed) {
+ByteVector decode_meshopt(const JsonNode& extension, ByteSpan compressed, Allowance& bytes_left) {
     const size_t mode = extension["mode"].choice(mode_names);
     const size_t filter = extension["filter"].choice_or_first(filter_names);
     const size_t count = extension["count"].integer();
@@ -46,6 +46,7 @@ ByteVector decode_meshopt(const JsonNode& extension, ByteSpan compressed) {
     if (count * stride > compressed.size() * best_meshopt_ratio) {
         fail("{} can't hold {} elements in {} bytes", extension.path(), count, compressed.size());
     }
+    bytes_left.take(count * stride);
     ByteVector bytes(count * stride);
     if (mode_decoders.at(mode)(bytes.data(), count, stride, compressed.data(), compressed.size()) != 0) {
         fail("{} has damaged data", extension.path());
@@ -56,7 +57,7 @@ ByteVector decode_meshopt(const JsonNode& extension, ByteSpan compressed) {
     return bytes;
 }
 
-DracoMesh::DracoMesh(const JsonNode& extension, ByteSpan compressed) {
+DracoMesh::DracoMesh(const JsonNode& extension, ByteSpan compressed, Allowance& bytes_left) : bytes_left_(bytes_left) {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char*>(compressed.data()), compressed.size());
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
@@ -75,6 +76,7 @@ std::vector<float> DracoMesh::attribute(const JsonNode& id, bool normalized, uin
         fail("{} names no attribute of {} components in the Draco data", id.path(), width);
     }
     source->set_normalized(normalized);
+    bytes_left_.take(sizeof(float) * mesh_->num_points() * width);
     std::vector<float> values(size_t{mesh_->num_points()} * width, 1);
     for (draco::PointIndex point(0); point < mesh_->num_points(); ++point) {
         float* value = &values[size_t{point.value()} * width];
@@ -89,6 +91,7 @@ std::vector<float> DracoMesh::attribute(const JsonNode& id, bool normalized, uin
 }
 
 std::vector<uint32_t> DracoMesh::indices() const {
+    bytes_left_.take(3 * sizeof(uint32_t) * mesh_->num_faces());
     std::vector<uint32_t> list;
     list.reserve(size_t{3} * mesh_->num_faces());
     for (draco::FaceIndex face(0); face < mesh_->num_faces(); ++face) {

@@ -1,6 +1,7 @@
 // The two extensions that compress geometry.
 #pragma once
 
+#include "gltf/limits.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
 
@@ -11,12 +12,12 @@ class Mesh;
 namespace pgfx::tools::gltf {
 
 // The contents of a buffer view, given its EXT_meshopt_compression object and the bytes that this names.
-ByteVector decode_meshopt(const JsonNode& extension, ByteSpan compressed);
+ByteVector decode_meshopt(const JsonNode& extension, ByteSpan compressed, Allowance& bytes_left);
 
 // A primitive's KHR_draco_mesh_compression, decoded.
 class DracoMesh {
 public:
-    DracoMesh(const JsonNode& extension, ByteSpan compressed);
+    DracoMesh(const JsonNode& extension, ByteSpan compressed, Allowance& bytes_left);
     ~DracoMesh();
 
     // As read_floats gives it, padded with ones. `id` is the place that holds the attribute's id.
@@ -27,6 +28,7 @@ public:
 
 private:
     std::unique_ptr<draco::Mesh> mesh_;
+    Allowance& bytes_left_;
 };
 
 } // namespace pgfx::tools::gltf

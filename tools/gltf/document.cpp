@@ -79,8 +79,8 @@ std::string lacking_extensions(const JsonNode& list) {
 } // namespace
 
 Document::Document(std::string path, GltfOptions options)
-    : path_(std::move(path)), options_(std::move(options)), file_(read_file(path_)), chunks_(split(file_)),
-      root_(JsonNode::parse(chunks_.json)) {
+    : path_(std::move(path)), options_(std::move(options)), allowances_(options_.limits), file_(read_file(path_)),
+      chunks_(split(file_)), root_(JsonNode::parse(chunks_.json)) {
     check_version();
     check_extensions();
 }
@@ -138,6 +138,7 @@ ByteSpan Document::buffer_bytes(uint32_t index) {
     } else {
         if (!buffers_.contains(index)) {
             buffers_[index] = load(buffer);
+            allowances_.geometry.take(buffers_[index].size());
         }
         bytes = buffers_[index];
     }
@@ -154,7 +155,7 @@ ByteSpan Document::view_bytes(const JsonNode& view) {
         return stored_bytes(view);
     }
     if (!decoded_views_.contains(view.path())) {
-        decoded_views_.emplace(view.path(), decode_meshopt(compressed, stored_bytes(compressed)));
+        decoded_views_.emplace(view.path(), decode_meshopt(compressed, stored_bytes(compressed), allowances_.geometry));
     }
     return decoded_views_.at(view.path());
 }

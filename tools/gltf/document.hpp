@@ -19,7 +19,10 @@ public:
     // The bytes of an element of bufferViews, decompressed. They live as long as the document.
     ByteSpan view_bytes(const JsonNode& view);
 
-    // What the uri of a buffer or an image holds. Any thread may call this.
+    const GltfLimits& limits() const { return options_.limits; }
+    Allowances& allowances() { return allowances_; }
+
+    // What the uri of a buffer or an image holds.
     ByteVector load(const JsonNode& owner) const;
 
     // Such as `images[2] ("wood.png")`.
@@ -41,6 +44,7 @@ private:
 
     std::string path_;
     GltfOptions options_;
+    Allowances allowances_;
     ByteVector file_;
     Chunks chunks_;
     JsonNode root_;

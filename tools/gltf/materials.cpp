@@ -141,18 +141,23 @@ bool MaterialReader::takes_second_uv(uint32_t set, Entry& entry) {
 }
 
 void MaterialReader::decode_images() {
-    // Views first, since the document reads buffers on one thread only.
-    std::vector<std::optional<ByteSpan>> views(images_.size());
+    // All are read and measured first, so that a model that is too large is refused before any is decoded.
+    std::vector<ByteVector> files(images_.size());
+    std::vector<ByteSpan> encoded(images_.size());
     for (size_t index = 0; index < images_.size(); ++index) {
         if (const JsonNode view = images_[index]["bufferView"]) {
-            views[index] = document_.view_bytes(view.element_of(document_["bufferViews"]));
+            encoded[index] = document_.view_bytes(view.element_of(document_["bufferViews"]));
+        } else {
+            encoded[index] = files[index] = document_.load(images_[index]);
         }
+        const Size size = concerning(Document::describe(images_[index]), [&] { return measure_image(encoded[index]); });
+        document_.allowances().images.take(files[index].size() + 4 * size.area());
     }
     scene_.images.resize(images_.size());
     run_in_parallel(images_.size(), [&](size_t index) {
-        const ByteVector file = views[index] ? ByteVector() : document_.load(images_[index]);
         scene_.images[index] =
-            concerning(Document::describe(images_[index]), [&] { return decode_image(views[index].value_or(file)); });
+            concerning(Document::describe(images_[index]), [&] { return decode_image(encoded[index]); });
+        files[index] = ByteVector();
     });
 }
 

@@ -93,7 +93,8 @@ public:
         if (compressed_) {
             Document& document = reader.document_;
             draco_.emplace(compressed_,
-                           document.view_bytes(compressed_["bufferView"].element_of(document["bufferViews"])));
+                           document.view_bytes(compressed_["bufferView"].element_of(document["bufferViews"])),
+                           document.allowances().geometry);
         }
     }
 
@@ -125,6 +126,7 @@ public:
         } else if (reference) {
             order = read_indices(reader_.document_, reference);
         } else {
+            reader_.document_.allowances().geometry.take(sizeof(uint32_t) * *vertex_count_);
             order.resize(*vertex_count_);
             std::iota(order.begin(), order.end(), 0);
         }
@@ -132,7 +134,13 @@ public:
             fail("{} names vertex {}, but there are only {}", reference.path(), std::ranges::max(order),
                  *vertex_count_);
         }
-        return draco_ ? order : as_list(std::move(order), primitive_["mode"].integer_or(triangles));
+        if (draco_) {
+            return order;
+        }
+        const size_t stored = order.size();
+        order = as_list(std::move(order), primitive_["mode"].integer_or(triangles));
+        reader_.document_.allowances().geometry.take(sizeof(uint32_t) * (std::max(order.size(), stored) - stored));
+        return order;
     }
 
 private:

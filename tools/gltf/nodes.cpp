@@ -11,7 +11,7 @@
 namespace pgfx::tools::gltf {
 namespace {
 
-Node read_node(const Document& document, const JsonNode& source) {
+Node read_node(Document& document, const JsonNode& source) {
     Node node = {.name = std::string(source["name"].text_or("")),
                  .rest = {read_components(source["translation"], glm::dvec3(0)),
                           read_components(source["rotation"], glm::dvec4(0, 0, 0, 1)),
@@ -22,6 +22,7 @@ Node read_node(const Document& document, const JsonNode& source) {
     if (source["mesh"]) {
         const JsonNode weights =
             source["weights"] ? source["weights"] : source["mesh"].element_of(document["meshes"])["weights"];
+        document.allowances().geometry.take(sizeof(double) * weights.size());
         for (const JsonNode& weight : weights.items()) {
             node.rest.weights.push_back(weight.number());
         }
@@ -48,6 +49,17 @@ std::vector<uint32_t> order_nodes(const JsonNode& sources, const std::vector<Nod
     return order;
 }
 
+void check_depth(const Scene& scene, uint32_t limit) {
+    std::vector<uint32_t> depths(scene.nodes.size());
+    for (const uint32_t index : scene.node_order) {
+        const std::optional<uint32_t> parent = scene.nodes[index].parent;
+        depths[index] = parent ? depths[*parent] + 1 : 1;
+        if (depths[index] > limit) {
+            fail("nodes[{}] is nested deeper than the limit of {} nodes", index, limit);
+        }
+    }
+}
+
 double read_positive(const JsonNode& source) {
     if (source.number() <= 0) {
         fail("{} must be above 0, not {}", source.path(), source.number());
@@ -68,7 +80,7 @@ std::vector<glm::vec<width, double>> read_vectors(Document& document, const Json
 
 } // namespace
 
-void read_nodes(const Document& document, Scene& scene) {
+void read_nodes(Document& document, Scene& scene) {
     const JsonNode sources = document["nodes"];
     for (size_t index = 0; index < sources.size(); ++index) {
         scene.nodes.push_back(read_node(document, sources.at(index)));
@@ -81,6 +93,7 @@ void read_nodes(const Document& document, Scene& scene) {
         }
     }
     scene.node_order = order_nodes(sources, scene.nodes);
+    check_depth(scene, document.limits().node_depth);
 }
 
 std::vector<bool> find_shown_nodes(const Document& document, const Scene& scene) {
@@ -130,7 +143,9 @@ std::vector<glm::dmat4> read_copies(Document& document, const JsonNode& node) {
     const auto translations = read_vectors<3>(document, attributes["TRANSLATION"]);
     const auto rotations = read_vectors<4>(document, attributes["ROTATION"]);
     const auto scales = read_vectors<3>(document, attributes["SCALE"]);
-    std::vector<glm::dmat4> copies(std::max({translations.size(), rotations.size(), scales.size(), size_t{1}}));
+    const size_t copy_count = std::max({translations.size(), rotations.size(), scales.size(), size_t{1}});
+    document.allowances().geometry.take(sizeof(glm::dmat4) * copy_count);
+    std::vector<glm::dmat4> copies(copy_count);
     for (const size_t count : {translations.size(), rotations.size(), scales.size()}) {
         if (count != 0 && count != copies.size()) {
             fail("{} has one attribute of {} elements and another of {}", attributes.path(), count, copies.size());

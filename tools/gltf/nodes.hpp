@@ -4,8 +4,8 @@
 
 namespace pgfx::tools::gltf {
 
-// Fills in the scene's nodes and their order. Refuses a cycle, and a node with two parents.
-void read_nodes(const Document& document, Scene& scene);
+// Fills in the scene's nodes and their order. Refuses a cycle, a node with two parents, and one nested too deeply.
+void read_nodes(Document& document, Scene& scene);
 
 // Whether each node is in the default scene, else in the first. A file without scenes shows them all.
 std::vector<bool> find_shown_nodes(const Document& document, const Scene& scene);

@@ -11,9 +11,6 @@ namespace {
 
 using namespace gltf;
 
-// Copies times primitives can be huge in a small file.
-constexpr size_t most_instances = 1U << 21;
-
 // Exporters leave any index beside a weight of zero, so only the others count.
 void check_joints(const Deformer& deformer, const Skin& skin, const JsonNode& node) {
     for (const auto& [joints, weights] : deformer.influences) {
@@ -25,6 +22,16 @@ void check_joints(const Deformer& deformer, const Skin& skin, const JsonNode& no
             }
         }
     }
+}
+
+// What a deformer holds of its own: a copy of the primitive, its lists, and the joints' matrices.
+uint64_t bytes_to_deform(const Deformer& deformer, const Primitive& primitive, size_t joint_count) {
+    uint64_t bytes = sizeof(uint32_t) * primitive.indices.size() + sizeof(VertexStreams) * deformer.targets.size() +
+                     sizeof(Deformer::Influences) * deformer.influences.size() + sizeof(glm::dmat4) * joint_count;
+    for (const VertexStream& stream : primitive.attributes) {
+        bytes += stream ? sizeof(float) * stream->size() : 0;
+    }
+    return bytes;
 }
 
 class SceneReader {
@@ -59,6 +66,7 @@ private:
         const JsonNode node = document_["nodes"].at(index);
         if (node["camera"]) {
             scene_.cameras.push_back(read_camera(document_, node["camera"], index));
+            document_.allowances().geometry.take(scene_.cameras.back().name.size());
         }
         if (const JsonNode light = node["extensions"]["KHR_lights_punctual"]["light"]) {
             scene_.lights.push_back(read_light(document_, light, index));
@@ -73,22 +81,34 @@ private:
     }
 
     void add_instance(const MeshReader::Part& part, const JsonNode& node, Instance instance) {
-        if (scene_.instances.size() == most_instances) {
-            fail("needs more than {} draws", most_instances);
-        }
+        document_.allowances().draws.take(1);
+        document_.allowances().vertices.take(scene_.primitives[part.primitive].indices.size());
         const bool skinned = !part.deformer.influences.empty() && node["skin"];
         if (skinned || !part.deformer.targets.empty()) {
-            Deformer& deformer = scene_.deformers.emplace_back(part.deformer);
-            deformer.instance = scene_.instances.size();
-            if (skinned) {
-                deformer.skin = node["skin"].index_in(document_["skins"]);
-                check_joints(deformer, scene_.skins[*deformer.skin], node);
-            }
+            add_deformer(part, node, skinned);
             // Each node deforms the mesh in its own way, so it gets a primitive of its own.
             instance.primitive = scene_.primitives.size();
             scene_.primitives.push_back(Primitive(scene_.primitives[part.primitive]));
         }
         scene_.instances.push_back(instance);
+    }
+
+    // For the instance that is added next.
+    void add_deformer(const MeshReader::Part& part, const JsonNode& node, bool skinned) {
+        Deformer& deformer = scene_.deformers.emplace_back(part.deformer);
+        deformer.instance = scene_.instances.size();
+        const Skin* skin = nullptr;
+        if (skinned) {
+            deformer.skin = node["skin"].index_in(document_["skins"]);
+            skin = &scene_.skins[*deformer.skin];
+        }
+        const Primitive& primitive = scene_.primitives[part.primitive];
+        Allowances& allowances = document_.allowances();
+        allowances.geometry.take(bytes_to_deform(deformer, primitive, skin != nullptr ? skin->joints.size() : 0));
+        allowances.vertices.take(primitive.vertex_count() * (deformer.targets.size() + deformer.influences.size()));
+        if (skin != nullptr) {
+            check_joints(deformer, *skin, node);
+        }
     }
 
     Document& document_;

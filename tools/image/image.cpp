@@ -7,25 +7,43 @@
 #include <cmath>
 
 namespace pgfx::tools {
+namespace {
 
-Image::Image(Size size) : size(size) {
+struct Codec {
+    Size (*measure)(ByteSpan);
+    Image (*decode)(ByteSpan);
+};
+
+Codec codec_of(ByteSpan file) {
+    if (as_text(file).starts_with("\x89PNG")) {
+        return {measure_png, decode_png};
+    }
+    if (as_text(file).starts_with("\xFF\xD8")) {
+        return {measure_jpeg, decode_jpeg};
+    }
+    if (as_text(file).starts_with("RIFF") && as_text(file).find("WEBP") == 8) {
+        return {measure_webp, decode_webp};
+    }
+    fail("is {}", file.empty() ? "empty" : "not a PNG, JPEG or WebP image");
+}
+
+Size checked(Size size) {
     if (size.width > largest_image_side || size.height > largest_image_side) {
         fail("is {}x{} pixels, and the most is {} a side", size.width, size.height, largest_image_side);
     }
-    bytes.resize(size.area() * 4);
+    return size;
 }
 
+} // namespace
+
+Image::Image(Size size) : size(checked(size)), bytes(size.area() * 4) {}
+
 Image decode_image(ByteSpan file) {
-    if (as_text(file).starts_with("\x89PNG")) {
-        return decode_png(file);
-    }
-    if (as_text(file).starts_with("\xFF\xD8")) {
-        return decode_jpeg(file);
-    }
-    if (as_text(file).starts_with("RIFF") && as_text(file).find("WEBP") == 8) {
-        return decode_webp(file);
-    }
-    fail("is {}", file.empty() ? "empty" : "not a PNG, JPEG or WebP image");
+    return codec_of(file).decode(file);
+}
+
+Size measure_image(ByteSpan file) {
+    return checked(codec_of(file).measure(file));
 }
 
 double srgb_to_linear(uint8_t code) {

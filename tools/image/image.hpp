@@ -34,6 +34,9 @@ struct Image {
 // PNG, JPEG or WebP, told apart by content. Gamma and colour profiles are ignored, as glTF asks.
 Image decode_image(ByteSpan file);
 
+// The size that decode_image would give, from the header alone.
+Size measure_image(ByteSpan file);
+
 double srgb_to_linear(uint8_t code);
 
 // Turns sRGB colours that were multiplied by their alpha, in linear light, into straight ones.

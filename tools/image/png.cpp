@@ -23,12 +23,16 @@ public:
     PngReader& operator=(const PngReader&) = delete;
     ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-    Image read() {
+    Size measure() {
         if (info_ == nullptr) {
             throw std::bad_alloc();
         }
         guarded([&] { png_read_info(png_, info_); });
-        Image image({png_get_image_width(png_, info_), png_get_image_height(png_, info_)});
+        return {png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
+    }
+
+    Image read() {
+        Image image(measure());
         guarded([&] { read_pixels(image); });
         return image;
     }
@@ -82,6 +86,10 @@ private:
 };
 
 } // namespace
+
+Size measure_png(ByteSpan file) {
+    return PngReader(file).measure();
+}
 
 Image decode_png(ByteSpan file) {
     return PngReader(file).read();

@@ -5,14 +5,19 @@
 
 namespace pgfx::tools {
 
-Image decode_webp(ByteSpan file) {
+Size measure_webp(ByteSpan file) {
     int width = 0;
     int height = 0;
     if (WebPGetInfo(file.data(), file.size(), &width, &height) == 0) {
         fail("is a damaged WebP image (its header is not valid)");
     }
-    Image image({static_cast<uint32_t>(width), static_cast<uint32_t>(height)});
-    if (WebPDecodeRGBAInto(file.data(), file.size(), image.bytes.data(), image.bytes.size(), 4 * width) == nullptr) {
+    return {static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
+}
+
+Image decode_webp(ByteSpan file) {
+    Image image(measure_webp(file));
+    const auto row_bytes = static_cast<int>(4 * image.size.width);
+    if (WebPDecodeRGBAInto(file.data(), file.size(), image.bytes.data(), image.bytes.size(), row_bytes) == nullptr) {
         fail("is a damaged, cut or animated WebP image");
     }
     return image;

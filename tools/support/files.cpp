@@ -68,6 +68,9 @@ ByteVector read_file(const std::string& path) {
     if (!S_ISREG(status.st_mode)) {
         fail("is {}", S_ISDIR(status.st_mode) ? "a folder, not a file" : "not a regular file");
     }
+    if (static_cast<uint64_t>(status.st_size) > largest_file_bytes) {
+        fail("has {} bytes, and the limit is {}", status.st_size, largest_file_bytes);
+    }
     ByteVector contents(status.st_size);
     for (size_t done = 0; done < contents.size();) {
         const ssize_t count = ::read(file.number(), contents.data() + done, contents.size() - done);

@@ -16,7 +16,9 @@ inline std::string_view as_text(ByteSpan bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-// Refuses all but a regular file, since a device or a pipe may never end.
+constexpr uint64_t largest_file_bytes = uint64_t{4} << 30; // A GLB file can say no more of itself.
+
+// Refuses a larger file, and all but a regular one, since a device or a pipe may never end.
 ByteVector read_file(const std::string& path);
 
 // The file appears whole or not at all. A device or a pipe, such as /dev/stdout, is written in place.

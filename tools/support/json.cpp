@@ -7,11 +7,44 @@
 #include <cmath>
 
 namespace pgfx::tools {
+namespace {
+
+constexpr size_t deepest_nesting = 256;
+constexpr size_t most_values = size_t{1} << 25;
+
+// Once parsed, a value costs up to a hundred times its text, so they are counted first.
+void check_shape(std::string_view text) {
+    size_t depth = 0;
+    size_t values = 0;
+    bool in_string = false;
+    for (size_t at = 0; at < text.size(); ++at) {
+        const char character = text[at];
+        if (in_string) {
+            in_string = character != '"';
+            at += character == '\\' ? 1 : 0;
+            continue;
+        }
+        const bool opens = character == '[' || character == '{';
+        in_string = character == '"';
+        depth += opens ? 1 : 0;
+        depth -= depth != 0 && (character == ']' || character == '}') ? 1 : 0;
+        values += opens || character == ',' ? 1 : 0;
+        if (depth > deepest_nesting) {
+            fail("has JSON nested deeper than the limit of {} levels", deepest_nesting);
+        }
+    }
+    if (values > most_values) {
+        fail("has {} JSON values, and the limit is {}", values, most_values);
+    }
+}
+
+} // namespace
 
 JsonNode::JsonNode(std::shared_ptr<const nlohmann::json> value, std::string path)
     : value_(value && !value->is_null() ? std::move(value) : nullptr), path_(std::move(path)) {}
 
 JsonNode JsonNode::parse(std::string_view text) {
+    check_shape(text);
     try {
         return {std::make_shared<const nlohmann::json>(nlohmann::json::parse(text)), ""};
     } catch (const nlohmann::json::exception& error) {
