@@ -25,7 +25,7 @@ CASE(device, its_adapter_is_listed, no_features) {
                 options_listed |= std::string_view(adapter.options) == info.adapter.options;
             }
         },
-        {.folders = folders, .folder_count = folder.empty() ? 0U : 1U});
+        {.search = {.folders = folders, .folder_count = folder.empty() ? 0U : 1U}});
     if (!listed && info.adapter.kind == PGFX_ADAPTER_VIRTUAL && info.adapter.options[0] != 0 && !options_listed) {
         throw Skip{text("no list can find the host at ", info.adapter.options)};
     }
