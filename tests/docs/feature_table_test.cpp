@@ -19,7 +19,7 @@ constexpr Column columns[] = {
     {"`vulkan`", "vulkan:adapter=llvmpipe", "Mesa 22.3"},
     {"`opengl` 4.5", "opengl:adapter=llvmpipe:version=4.5", "Mesa 22.3"},
     {"`opengl` 3.3", "opengl:adapter=llvmpipe:version=3.3", "Mesa 22.3"},
-    {"`virgl`", "virgl:transport=local", "llvmpipe (LLVM 15"},
+    {"`virgl`", "virgl:transport=local", "LLVMPIPE (LLVM 15"},
 };
 
 #define FEATURE_ROW(upper, name) {PGFX_FEATURE_##upper, name},

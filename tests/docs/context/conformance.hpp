@@ -1,6 +1,7 @@
 // What the fragments of conformance.md take as given.
 #pragma once
 
-#include "support/probe.hpp"
+#include "support/canvas.hpp"
+#include "support/case.hpp"
 
 using namespace conformance;
