@@ -9,11 +9,13 @@ add_library(polygfx SHARED
     src/device/backend.cpp
     src/device/backend_policy.cpp
     src/device/backend_string.cpp
+    src/device/backend_survey.cpp
     src/device/checker.cpp
     src/device/content_mover.cpp
     src/device/device.cpp
     src/device/directory.cpp
     src/device/host.cpp
+    src/device/layers.cpp
     src/device/log.cpp
     src/device/migration.cpp
     src/device/owners.cpp
@@ -60,6 +62,8 @@ target_link_libraries(polygfx PUBLIC "$<BUILD_INTERFACE:polygfx::backend-abi>"
                                       Threads::Threads ${CMAKE_DL_LIBS})
 polygfx_embed_shaders(polygfx src/shaders/mipmap.vert src/shaders/mipmap_2d.frag src/shaders/mipmap_2d_array.frag
                       src/shaders/mipmap_cube.frag src/shaders/mipmap_cube_array.frag)
+set_source_files_properties(src/device/backend_survey.cpp PROPERTIES
+                            INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/plugins/isolate/include")
 set_source_files_properties(src/device/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS "POLYGFX_VERSION=\"${PROJECT_VERSION}\"")
 

@@ -13,8 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view prefix = "polygfx-backend-";
 constexpr std::string_view suffix = ".so";
+
+std::string prefix_of(const PluginKind& kind) {
+    return std::string("polygfx-") + kind.word + "-";
+}
 
 // To a shell an empty entry is the working directory, where a plugin should never be found by accident.
 void add_folder(std::vector<std::string>& folders, std::string_view folder) {
@@ -33,7 +36,7 @@ void add_folder(std::vector<std::string>& folders, std::string_view folder) {
 
 } // namespace
 
-bool is_backend_name(std::string_view name) {
+bool is_plugin_name(std::string_view name) {
     return !name.empty() && name.size() < 64 &&
            name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string_view::npos;
 }
@@ -54,8 +57,8 @@ std::string absolute_path(std::string_view path) {
     return tidy;
 }
 
-std::string plugin_path(const std::string& folder, std::string_view name) {
-    return fs::path(absolute_path(folder)) / std::string(prefix).append(name).append(suffix);
+std::string plugin_path(const PluginKind& kind, const std::string& folder, std::string_view name) {
+    return fs::path(absolute_path(folder)) / prefix_of(kind).append(name).append(suffix);
 }
 
 bool exists(const std::string& path) {
@@ -63,7 +66,8 @@ bool exists(const std::string& path) {
     return fs::exists(fs::symlink_status(path, ignored));
 }
 
-std::vector<std::string> names_in(const std::string& folder) {
+std::vector<std::string> names_in(const PluginKind& kind, const std::string& folder) {
+    const std::string prefix = prefix_of(kind);
     std::vector<std::string> names;
     std::error_code error;
     for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {

@@ -24,9 +24,8 @@ struct Function {
 #define FUNCTION(name, ...) {#name, [](const pgfx_backend& table) { return table.name != nullptr; }, __VA_ARGS__}
 #define OBJECT(kind, needed_by) FUNCTION(create_##kind, needed_by, true), FUNCTION(destroy_##kind, needed_by)
 
+// Those of an open device.
 constexpr Function functions[] = {
-    FUNCTION(list_adapters, always),
-    FUNCTION(open_device, always),
     FUNCTION(close_device, always),
     FUNCTION(format_abilities, always),
     OBJECT(buffer, always),
@@ -60,12 +59,13 @@ std::string describe_version(uint32_t version) {
 }
 
 // An older plugin's table is shorter than ours, and a newer one's longer.
-pgfx_backend widen(const pgfx_backend* theirs, const std::string& path) {
+template <class Table>
+Table widen(const Table* theirs, const std::string& path) {
     const uint32_t size = theirs->size;
-    if (size < offsetof(pgfx_backend, list_adapters) || size % alignof(pgfx_backend) != 0) {
+    if (size < offsetof(Table, option_count) + sizeof theirs->option_count || size % alignof(Table) != 0) {
         refuse_plugin("bad_table", path, "gives its table the impossible size " + std::to_string(size));
     }
-    pgfx_backend table{};
+    Table table{};
     std::memcpy(&table, theirs, std::min<size_t>(size, sizeof table));
     table.size = sizeof table;
     if (table.description == nullptr) {
@@ -74,8 +74,9 @@ pgfx_backend widen(const pgfx_backend* theirs, const std::string& path) {
     return table;
 }
 
-void check_texts(const pgfx_backend& table, const std::string& path) {
-    if (table.name == nullptr || !is_backend_name(table.name)) {
+template <class Table>
+void check_texts(const Table& table, const std::string& path) {
+    if (table.name == nullptr || !is_plugin_name(table.name)) {
         refuse_plugin("bad_table", path, "needs a name of 1 to 63 lower-case letters, digits, '-' and '_'");
     }
     for (uint64_t index = 0; index < table.option_count; ++index) {
@@ -86,10 +87,15 @@ void check_texts(const pgfx_backend& table, const std::string& path) {
     }
 }
 
-void check_functions(const pgfx_backend& table, const std::string& path) {
-    if (const char* name = missing_function(table, 0)) {
+void require_function(bool present, const char* name, const std::string& path) {
+    if (!present) {
         refuse_plugin("bad_table", path, std::string("lacks the required function ") + name);
     }
+}
+
+void check_functions(const pgfx_backend& table, const std::string& path) {
+    const char* missing = missing_function(table, 0);
+    require_function(missing == nullptr, missing, path);
     for (size_t index = 0; index + 1 < std::size(functions); ++index) {
         const Function& create = functions[index];
         const Function& destroy = functions[index + 1];
@@ -97,6 +103,22 @@ void check_functions(const pgfx_backend& table, const std::string& path) {
             refuse_plugin("bad_table", path, std::string("has ") + create.name + " but lacks " + destroy.name);
         }
     }
+}
+
+template <class Table>
+Table ask_for_table(const Table* (*entry)(const pgfx_host*), const pgfx_host& host, const std::string& path) {
+    const Table* theirs = entry != nullptr ? entry(&host) : nullptr;
+    if (theirs == nullptr) {
+        refuse_plugin("bad_table", path, "returned no table");
+    }
+    if (PGFX_VERSION_MAJOR(theirs->abi_version) != PGFX_VERSION_MAJOR(host.abi_version)) {
+        refuse_plugin("abi_mismatch", path,
+                      "is built for ABI " + describe_version(theirs->abi_version) + ", and this library has ABI " +
+                          describe_version(host.abi_version) + "; the major versions must match");
+    }
+    const Table table = widen(theirs, path);
+    check_texts(table, path);
+    return table;
 }
 
 } // namespace
@@ -110,19 +132,50 @@ const char* missing_function(const pgfx_backend& table, pgfx_features features) 
     return nullptr;
 }
 
+void check_features(const pgfx_backend& table, pgfx_features features, const std::string& path) {
+    if (const char* name = missing_function(table, features)) {
+        refuse_plugin("bad_table", path,
+                      std::string("reports a feature that needs ") + name + ", and has no such function");
+    }
+}
+
+void check_options(std::span<const pgfx_option_info> known, std::span<const pgfx_field> given) {
+    for (const pgfx_field& option : given) {
+        const std::string_view name = option.name;
+        if (std::ranges::find(known, name, &pgfx_option_info::name) == known.end()) {
+            std::vector<std::string> names(known.size());
+            std::ranges::transform(known, names.begin(), &pgfx_option_info::name);
+            throw Error("unknown_option",
+                        "it has no option \"" + std::string(name) + "\"; its options are: " + join(names));
+        }
+    }
+}
+
+void check_name(std::string_view own_name, std::string_view name_or_path, const std::string& path) {
+    if (!is_path(name_or_path) && own_name != name_or_path) {
+        refuse_plugin("bad_table", path,
+                      "calls itself \"" + std::string(own_name) + "\", which is not the name in its file name");
+    }
+}
+
+pgfx_backend accept_device_table(const pgfx_backend& table, const std::string& path) {
+    const pgfx_backend accepted = widen(&table, path);
+    check_texts(accepted, path);
+    check_functions(accepted, path);
+    return accepted;
+}
+
 Plugin negotiate(pgfx_backend_entry_function entry, const pgfx_host& host, const std::string& path) {
-    const pgfx_backend* theirs = entry != nullptr ? entry(&host) : nullptr;
-    if (theirs == nullptr) {
-        refuse_plugin("bad_table", path, "returned no table");
-    }
-    if (PGFX_VERSION_MAJOR(theirs->abi_version) != PGFX_VERSION_MAJOR(host.abi_version)) {
-        refuse_plugin("abi_mismatch", path,
-                      "is built for ABI " + describe_version(theirs->abi_version) + ", and this library has ABI " +
-                          describe_version(host.abi_version) + "; the major versions must match");
-    }
-    const pgfx_backend table = widen(theirs, path);
-    check_texts(table, path);
+    const pgfx_backend table = ask_for_table(entry, host, path);
+    require_function(table.list_adapters != nullptr, "list_adapters", path);
+    require_function(table.open_device != nullptr, "open_device", path);
     check_functions(table, path);
+    return {path, entry, table};
+}
+
+LayerPlugin negotiate(pgfx_layer_entry_function entry, const pgfx_host& host, const std::string& path) {
+    const pgfx_layer table = ask_for_table(entry, host, path);
+    require_function(table.open_device != nullptr, "open_device", path);
     return {path, entry, table};
 }
 

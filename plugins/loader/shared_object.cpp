@@ -7,6 +7,8 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <algorithm>
+
 namespace pgfx::loader {
 namespace {
 
@@ -47,7 +49,21 @@ void refuse_plugin(const char* reason, const std::string& path, const std::strin
     throw Error(reason, (path.empty() ? "the linked backend" : "the plugin " + path) + " " + problem);
 }
 
-pgfx_backend_entry_function load_entry_point(const std::string& path) {
+bool blames_plugin(std::string_view reason) {
+    constexpr std::string_view reasons[] = {"unreadable_file", "not_a_plugin",   "truncated_file", "wrong_machine",
+                                            "link_failed",     "no_entry_point", "abi_mismatch",   "bad_table"};
+    return std::ranges::find(reasons, reason) != std::end(reasons);
+}
+
+std::string join(std::span<const std::string> texts) {
+    std::string joined;
+    for (const std::string& text : texts) {
+        joined.append(joined.empty() ? "" : ", ").append(text);
+    }
+    return texts.empty() ? "none" : joined;
+}
+
+EntryPoint load_entry_point(const std::string& path, const char* name) {
     namespace dll = boost::dll;
     check_elf(path);
     // A plugin may own threads and exit handlers, so its code is never unmapped.
@@ -58,10 +74,10 @@ pgfx_backend_entry_function load_entry_point(const std::string& path) {
     } catch (const std::system_error& error) {
         refuse_plugin("link_failed", path, "can't be linked: " + linker_complaint(error.what(), path));
     }
-    if (!library.has(PGFX_BACKEND_ENTRY_NAME)) {
-        refuse_plugin("no_entry_point", path, "does not export " PGFX_BACKEND_ENTRY_NAME);
+    if (!library.has(name)) {
+        refuse_plugin("no_entry_point", path, std::string("does not export ") + name);
     }
-    return &library.get<std::remove_pointer_t<pgfx_backend_entry_function>>(PGFX_BACKEND_ENTRY_NAME);
+    return &library.get<std::remove_pointer_t<EntryPoint>>(name);
 }
 
 std::string own_folder() {

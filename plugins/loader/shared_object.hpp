@@ -1,8 +1,7 @@
 // The dynamic linker.
 #pragma once
 
-#include <polygfx/backend.h>
-
+#include <span>
 #include <string>
 
 namespace pgfx::loader {
@@ -10,8 +9,13 @@ namespace pgfx::loader {
 // Throws the Error "the plugin PATH PROBLEM".
 [[noreturn]] void refuse_plugin(const char* reason, const std::string& path, const std::string& problem);
 
+// For a message: "a, b", or "none".
+std::string join(std::span<const std::string> texts);
+
+using EntryPoint = void (*)();
+
 // Loads the file at this absolute path for the life of the process. Throws Error.
-pgfx_backend_entry_function load_entry_point(const std::string& path);
+EntryPoint load_entry_point(const std::string& path, const char* name);
 
 // The folder of the library or program that holds this code; empty if it can't be told.
 std::string own_folder();

@@ -19,8 +19,10 @@ check "$libraries/libpolygfx.so" frontend/include/polygfx/*.h
 if [[ -e $libraries/libpolygfx-glsl.so ]]; then
     check "$libraries/libpolygfx-glsl.so" shader/glsl/include/polygfx/glsl.h
 fi
-for plugin in "$libraries"/polygfx-backend-*.so; do
-    check "$plugin" backend-abi/include/polygfx/backend.h
+shopt -s nullglob
+for plugin in "$libraries"/polygfx-{backend,layer}-*.so; do
+    kind=${plugin##*/polygfx-}
+    check "$plugin" "backend-abi/include/polygfx/${kind%%-*}.h"
     if [[ $(ldd "$plugin") == *libpolygfx.so* ]]; then
         echo "$plugin links the frontend"
         exit 1

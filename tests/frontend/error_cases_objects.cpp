@@ -164,6 +164,9 @@ const ErrorCase cases[] = {
      [](Scene& s) { s.attempt_open({.backend = "mock:colour=red,mock"}); }},
     {"bad_option", "teleport", [](Scene& s) { s.attempt_open({.backend = "mock:without=teleport,mock"}); }},
     {"unknown_backend", POLYGFX_TEST_BACKENDS, [](Scene& s) { s.attempt_open({.backend = "nonesuch"}); }},
+    {"unknown_layer", "tally", [](Scene& s) { s.attempt_open({.backend = "mock", .layers = "nonesuch"}); }},
+    {"layer_failed", "not to start",
+     [](Scene& s) { s.attempt_open({.backend = "mock", .layers = "tally:fault=start"}); }},
     {"bad_plugin", "errors.md", [](Scene& s) { s.attempt_open({.backend = POLYGFX_ERROR_PAGE}); }},
     {"bad_registration", "register_backend",
      [](Scene& s) {

@@ -102,15 +102,11 @@ BOOST_AUTO_TEST_CASE(a_bad_plugin_is_named_with_its_reason_and_the_others_load) 
     for (const auto& bad : cases) {
         const std::string file = install("all", bad.name, bad.bytes);
         check_holds(try_load(bad.name, folders), {bad.reason + (": the plugin " + file), bad.cause});
+        BOOST_TEST(blames_plugin(bad.reason));
     }
     install("all", "plain", good);
-    const std::vector<Listing> listings = registry.list(folders);
-    BOOST_TEST_REQUIRE(listings.size() == std::size(cases) + 1);
-    for (size_t index = 0; index < std::size(cases); ++index) {
-        BOOST_TEST((listings[index].name == cases[index].name && listings[index].plugin == nullptr));
-        check_holds(listings[index].problem, {listings[index].path, cases[index].cause});
-    }
-    BOOST_TEST(listings.back().plugin == &registry.load("plain", folders));
+    BOOST_TEST(registry.names(folders).size() == std::size(cases) + 1);
+    BOOST_TEST(try_load("plain", folders) == "loaded");
 }
 
 BOOST_AUTO_TEST_CASE(every_truncation_is_caught_before_the_linker_sees_it) {
@@ -139,9 +135,7 @@ BOOST_AUTO_TEST_CASE(the_first_good_file_of_a_name_wins) {
     const std::string second = install("three", "plain", bytes_of("good"));
     const Texts folders{path("absent"), path("one"), path("two"), path("three")};
     BOOST_TEST(registry.load("plain", folders).path == first);
-    const std::vector<Listing> listings = registry.list(folders);
-    BOOST_TEST_REQUIRE(listings.size() == 2U);
-    BOOST_TEST((listings[0].path == bad && listings[1].path == first));
+    BOOST_TEST(registry.files("plain", folders) == (Texts{bad, first, second}));
     BOOST_TEST(dlopen(second.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr);
 }
 
@@ -187,7 +181,7 @@ BOOST_AUTO_TEST_CASE(a_linked_backend_comes_before_any_file) {
     const Plugin& linked = registry.link(linked_entry);
     BOOST_TEST(&registry.link(linked_entry) == &linked);
     BOOST_TEST(&registry.load("plain", folders) == &linked);
-    BOOST_TEST((registry.list(folders).size() == 1 && registry.list(folders)[0].path.empty()));
+    BOOST_TEST((registry.names(folders) == Texts{"plain"} && registry.files("plain", folders) == Texts{""}));
     check_holds(outcome([&] { registry.link([](const pgfx_host* host) { return linked_entry(host); }); }),
                 {"name_taken", "plain"});
 }

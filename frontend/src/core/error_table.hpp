@@ -23,6 +23,8 @@
     X(unknown_option, INVALID_ARGUMENT, "The backend has no option of that name.")                                     \
     X(bad_option, INVALID_ARGUMENT, "The backend refused an option's value.")                                          \
     X(unknown_backend, UNAVAILABLE, "No backend of that name was found.")                                              \
+    X(unknown_layer, UNAVAILABLE, "No layer of that name was found.")                                                  \
+    X(layer_failed, UNAVAILABLE, "A layer could not start, such as a capture whose file can't be made.")               \
     X(bad_plugin, UNAVAILABLE, "A plugin can't be loaded, or its table lacks a function.")                             \
     X(bad_registration, INVALID_ARGUMENT, "A linked backend's table is unusable, or its name is taken.")               \
     X(backend_unavailable, UNAVAILABLE, "The backend has no adapter, or its driver is not there.")                     \

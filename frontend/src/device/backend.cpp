@@ -16,30 +16,15 @@ pgfx_format_abilities impossible_abilities(pgfx_format format) {
     return scalar_type_of(format) != PGFX_SCALAR_FLOAT ? PGFX_CAN_FILTER | PGFX_CAN_BLEND : 0;
 }
 
-ErrorId open_error(pgfx_result result) {
-    switch (result) {
-    case PGFX_ERROR_INVALID_ARGUMENT:
-        return ErrorId::bad_option;
-    case PGFX_ERROR_OUT_OF_MEMORY:
-        return ErrorId::out_of_memory;
-    default:
-        return ErrorId::backend_unavailable;
-    }
-}
-
 } // namespace
 
-Backend::Backend(const pgfx_backend& table, const pgfx_open_desc& desc, Log& log) : table_(table), log_(log) {
-    const pgfx_result result = table.open_device(&desc, sizeof desc, &state_, &adapter_, sizeof adapter_);
-    if (result != PGFX_OK) {
-        throw take_backend_report(open_error(result));
-    }
-    adapter_ = accept_adapter(adapter_, sizeof adapter_);
+Backend::Backend(const OpenedDevice& opened, Log& log)
+    : table_(opened.table), log_(log), state_(opened.state), adapter_(opened.adapter) {
     for (uint32_t index = 1; index < PGFX_FORMAT_COUNT; ++index) {
         const auto format = static_cast<pgfx_format>(index);
         if (!is_compressed(format) || has(PGFX_FEATURE_BC_TEXTURES)) {
             abilities_[index] =
-                table.format_abilities(state_, format) & known_abilities & ~impossible_abilities(format);
+                table_.format_abilities(state_, format) & known_abilities & ~impossible_abilities(format);
         }
         for (size_t bit = 0; bit < ability_count; ++bit) {
             formats_[bit] |= (abilities_[index] >> bit & 1) << index;

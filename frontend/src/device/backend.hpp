@@ -9,6 +9,7 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <string_view>
 
@@ -16,12 +17,19 @@ namespace pgfx::frontend {
 
 class Log;
 
+// As a backend gave it, or the outermost layer over one.
+struct OpenedDevice {
+    pgfx_backend table;
+    pgfx_backend_device* state;
+    pgfx_adapter_info adapter;
+};
+
 // Any thread may ask it anything. Calls into the table follow the ABI's thread rules: they need the device's lock
 // unless they are concurrent.
 class Backend {
 public:
-    // Opens a device, or refuses with the backend's reason. The log must outlive it.
-    Backend(const pgfx_backend& table, const pgfx_open_desc& desc, Log& log);
+    // It calls `open` itself, so that nothing can fail between the opening and the owning. The log must outlive it.
+    Backend(const std::function<OpenedDevice()>& open, Log& log) : Backend(open(), log) {}
     Backend(const Backend&) = delete;
     Backend& operator=(const Backend&) = delete;
     ~Backend();
@@ -66,12 +74,13 @@ public:
     bool reported_loss() const { return reported_loss_.load(); }
 
 private:
+    Backend(const OpenedDevice& opened, Log& log);
     [[noreturn]] void fail(pgfx_result result);
 
-    const pgfx_backend& table_;
+    const pgfx_backend table_;
     Log& log_;
-    pgfx_backend_device* state_ = nullptr;
-    pgfx_adapter_info adapter_{};
+    pgfx_backend_device* state_;
+    pgfx_adapter_info adapter_;
     std::array<pgfx_format_abilities, PGFX_FORMAT_COUNT> abilities_{};
     std::array<FormatSet, ability_count> formats_{};
     std::atomic<bool> lost_{false};

@@ -2,8 +2,10 @@
 
 #include "core/arguments.hpp"
 #include "core/text.hpp"
+#include "device/backend_survey.hpp"
 #include "device/checker.hpp"
 #include "device/host.hpp"
+#include "device/layers.hpp"
 #include "device/log.hpp"
 
 #include <algorithm>
@@ -28,53 +30,80 @@ int adapter_rank(std::string_view backend, pgfx_adapter_kind kind) {
     }
 }
 
-void require_known_options(const pgfx_backend& table, std::span<const BackendOption> options) {
-    const std::span known(table.options, table.option_count);
-    for (const BackendOption& option : options) {
-        if (std::ranges::any_of(known, [&](const pgfx_option_info& info) { return option.name == info.name; })) {
-            continue;
-        }
-        std::string names;
-        for (const pgfx_option_info& info : known) {
-            add_to_list(names, info.name);
-        }
-        refuse(ErrorId::unknown_option, "it has no option {}; its options are: {}", quote(option.name),
-               names.empty() ? "none" : printable(names));
-    }
+// Puts the backend's name before the message of any refusal.
+template <class Body>
+void concerning(std::string_view backend, const Body& body) {
+    explained([&] { return fmt::format("backend {}", printable(backend)); }, body);
 }
 
 } // namespace
 
-OpenSettings::OpenSettings(const pgfx_device_desc& desc)
+OpenSettings::OpenSettings(const pgfx_device_desc& desc, Log& log)
     : folders(search_folders(&desc.search)), application(desc.application), required_features(desc.required_features),
       frames_in_flight(desc.frames_in_flight), time_limit_ms(desc.time_limit_ms),
-      driver_validation(desc.driver_validation != 0) {}
+      driver_validation(desc.driver_validation != 0), layers(std::make_unique<LayerStack>(desc, folders, log)) {}
+
+OpenSettings::~OpenSettings() = default;
 
 BackendPolicy::BackendPolicy(const OpenSettings& settings, Log& log, std::string text)
     : settings_(settings), log_(log), text_(std::move(text)) {
     for (BackendChoice& choice : parse_backend_string(text_)) {
-        entries_.push_back({std::move(choice)});
+        const bool isolate = take_isolate_option(choice.options) || settings.layers->isolates_all();
+        if (choice.name == "auto" && !choice.options.empty()) {
+            refuse(ErrorId::bad_backend_string,
+                   "`auto` takes no option but `isolate`; name the backend that the others are for");
+        }
+        entries_.push_back({std::move(choice), isolate});
     }
     forced_ = entries_.size() == 1 && entries_[0].choice.name != "auto";
+    for (const Entry& later : std::span(entries_).subspan(1)) {
+        check_options(later);
+    }
 }
 
-const loader::Plugin& BackendPolicy::load(const std::string& name) const {
-    try {
-        return plugin_registry().load(name, settings_.folders);
-    } catch (const loader::Error& error) {
-        const bool unknown = std::string_view(error.reason()) == "unknown_backend";
-        throw Refusal{unknown ? ErrorId::unknown_backend : ErrorId::bad_plugin, printable(error.what()),
-                      error.reason()};
+SurveyPlan BackendPolicy::survey_plan(const Entry& entry, bool adapters) const {
+    return {.folders = settings_.folders,
+            .isolate = entry.isolate,
+            .adapters = adapters,
+            .time_limit_ms = std::min(settings_.time_limit_ms, SurveyPlan::default_time_limit_ms)};
+}
+
+// A mistake would otherwise wait for the day that the entry is needed.
+void BackendPolicy::check_options(const Entry& entry) const {
+    if (entry.choice.options.empty()) {
+        return;
     }
+    Survey survey;
+    try {
+        survey = survey_backend(entry.choice.name, survey_plan(entry, false));
+    } catch (const Refusal&) {
+        return; // A list may name what this machine lacks.
+    }
+    std::vector<pgfx_option_info> known;
+    known.reserve(survey.options.size());
+    for (const BackendOption& option : survey.options) {
+        known.push_back({option.name.c_str(), option.value.c_str()});
+    }
+    concerning(survey.name, [&] { require_known_options(known, to_fields(entry.choice.options)); });
+}
+
+BackendSource BackendPolicy::find(const Entry& entry) const {
+    const std::string& name = entry.choice.name;
+    if (!entry.isolate) {
+        const loader::Plugin& plugin = load_backend(name, settings_.folders);
+        return {&plugin, plugin.path};
+    }
+    const std::vector<std::string> files = find_backend_files(name, settings_.folders);
+    if (files.front().empty()) {
+        refuse(ErrorId::backend_unavailable, "backend {} is linked into the program, and only a plugin can be isolated",
+               name);
+    }
+    return {nullptr, files.size() == 1 ? files.front() : survey_backend(name, survey_plan(entry, false)).path};
 }
 
 void BackendPolicy::open(const Entry& entry, const Adopt& adopt) {
-    const loader::Plugin& plugin = load(entry.choice.name);
-    std::vector<pgfx_field> fields;
-    fields.reserve(entry.choice.options.size());
-    for (const BackendOption& option : entry.choice.options) {
-        fields.push_back({option.name.c_str(), option.value.c_str()});
-    }
+    const BackendSource source = find(entry);
+    const std::vector<pgfx_field> fields = to_fields(entry.choice.options);
     const pgfx_open_desc desc{.options = fields.data(),
                               .option_count = static_cast<uint32_t>(fields.size()),
                               .frames_in_flight = settings_.frames_in_flight,
@@ -86,14 +115,17 @@ void BackendPolicy::open(const Entry& entry, const Adopt& adopt) {
     const auto needless = [&](const Entry& later) {
         return entry.rank == software_rank && later.rank >= software_rank;
     };
-    explained([&] { return fmt::format("backend {}", plugin.table.name); },
-              [&] {
-                  require_known_options(plugin.table, entry.choice.options);
-                  auto backend = std::make_unique<Backend>(plugin.table, desc, log_);
-                  require_functions(plugin, backend->adapter().features);
-                  Checker(*backend).require(settings_.required_features, "the program");
-                  adopt(std::move(backend), !std::ranges::all_of(entries_, needless));
-              });
+    concerning(source.plugin != nullptr ? source.plugin->table.name : entry.choice.name.c_str(), [&] {
+        if (source.plugin != nullptr) { // Else the child checks them.
+            require_known_options({source.plugin->table.options, source.plugin->table.option_count}, fields);
+        }
+        auto backend = std::make_unique<Backend>([&] { return settings_.layers->open(source, desc); }, log_);
+        if (source.plugin == nullptr) {
+            require_name(backend->name(), entry.choice.name, source.path);
+        }
+        Checker(*backend).require(settings_.required_features, "the program");
+        adopt(std::move(backend), !std::ranges::all_of(entries_, needless));
+    });
     std::erase_if(entries_, needless);
 }
 
@@ -105,13 +137,14 @@ void BackendPolicy::pass_over(const std::string& backend, const Refusal& cause) 
         {{"backend", entry.backend.c_str()}, {"reason", entry.reason.c_str()}, {"message", entry.message.c_str()}});
 }
 
-void BackendPolicy::add_adapters(const std::string& name, std::vector<Entry>& entries) const {
-    const loader::Plugin& plugin = load(name);
-    std::vector<pgfx_adapter_info> adapters;
-    explained([&] { return fmt::format("backend {}", name); }, [&] { adapters = list_adapters(plugin); });
-    for (const pgfx_adapter_info& adapter : adapters) {
+void BackendPolicy::add_adapters(const std::string& name, const Entry& automatic, std::vector<Entry>& entries) const {
+    const Survey survey = survey_backend(name, survey_plan(automatic, true));
+    if (const std::optional<Refusal>& problem = survey.problem) {
+        concerning(name, [&] { throw Refusal(*problem); });
+    }
+    for (const pgfx_adapter_info& adapter : survey.adapters) {
         if (adapter.kind != PGFX_ADAPTER_TEST && (adapter.features & PGFX_FEATURE_DRAW) != 0) {
-            entries.push_back({{name, {}}, adapter_rank(name, adapter.kind)});
+            entries.push_back({{name, {}}, automatic.isolate, adapter_rank(name, adapter.kind)});
             if (adapter.options[0] != '\0') {
                 entries.back().choice.options = parse_backend_options(adapter.options);
             }
@@ -119,11 +152,11 @@ void BackendPolicy::add_adapters(const std::string& name, std::vector<Entry>& en
     }
 }
 
-void BackendPolicy::expand_auto() {
+void BackendPolicy::expand_auto(const Entry& entry) {
     std::vector<Entry> found;
     for (const std::string& name : plugin_registry().names(settings_.folders)) {
         try {
-            add_adapters(name, found);
+            add_adapters(name, entry, found);
         } catch (const Refusal& refusal) {
             pass_over(name, refusal);
         }
@@ -150,7 +183,7 @@ void BackendPolicy::open_next(const Adopt& adopt) {
             if (entry.choice.name != "auto") {
                 return open(entry, adopt);
             }
-            expand_auto();
+            expand_auto(entry);
         } catch (const Refusal& refusal) {
             pass_over(entry.choice.name, refusal);
             if (forced_ || refusal.id == ErrorId::unknown_option || refusal.id == ErrorId::bad_option) {

@@ -9,16 +9,17 @@
 #include <functional>
 #include <memory>
 
-namespace pgfx::loader {
-struct Plugin;
-}
-
 namespace pgfx::frontend {
+
+class LayerStack;
+struct BackendSource;
+struct SurveyPlan;
 
 // What every backend of a device is opened with.
 struct OpenSettings {
-    // The descriptor's defaults are resolved.
-    explicit OpenSettings(const pgfx_device_desc& desc);
+    // The descriptor's defaults are resolved. The log must outlive it.
+    OpenSettings(const pgfx_device_desc& desc, Log& log);
+    ~OpenSettings();
 
     std::vector<std::string> folders;
     std::string application;
@@ -26,6 +27,7 @@ struct OpenSettings {
     uint32_t frames_in_flight;
     uint32_t time_limit_ms;
     bool driver_validation;
+    std::unique_ptr<LayerStack> layers;
 };
 
 class BackendPolicy {
@@ -39,7 +41,7 @@ public:
     // Takes an open backend, and whether a further one is left to try. It may refuse the backend.
     using Adopt = std::function<void(std::unique_ptr<Backend>, bool has_next)>;
 
-    // The settings and the log must outlive it.
+    // The settings and the log must outlive it. Refuses an unknown option in any entry whose plugin loads.
     BackendPolicy(const OpenSettings& settings, Log& log, std::string text);
 
     // Works through the entries until one opens and is adopted. A mistake in an entry's options is refused at once,
@@ -56,13 +58,16 @@ public:
 private:
     struct Entry {
         BackendChoice choice;
+        bool isolate = false;
         int rank = -1; // Among the adapters of `auto`, lower being better. Negative if the string names it.
     };
 
-    const loader::Plugin& load(const std::string& name) const;
+    SurveyPlan survey_plan(const Entry& entry, bool adapters) const;
+    void check_options(const Entry& entry) const;
+    BackendSource find(const Entry& entry) const;
     void open(const Entry& entry, const Adopt& adopt);
-    void expand_auto();
-    void add_adapters(const std::string& name, std::vector<Entry>& entries) const;
+    void expand_auto(const Entry& entry);
+    void add_adapters(const std::string& name, const Entry& automatic, std::vector<Entry>& entries) const;
 
     const OpenSettings& settings_;
     Log& log_;

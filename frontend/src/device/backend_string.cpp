@@ -3,6 +3,8 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 
+#include <polygfx/sdk/options.hpp>
+
 #include <algorithm>
 
 namespace pgfx::frontend {
@@ -64,15 +66,33 @@ std::vector<BackendChoice> parse_backend_string(std::string_view text) {
         if (choice.name.empty()) {
             refuse(ErrorId::bad_backend_string, "an entry of the backend string {} has no name", quote(text));
         }
-        if (end != none && choice.name == "auto") {
-            refuse(ErrorId::bad_backend_string, "`auto` takes no options; name the backend that they are for");
-        }
         if (end != none) {
             choice.options = parse_backend_options(entry.substr(end + 1));
         }
         choices.push_back(std::move(choice));
     }
     return choices;
+}
+
+bool take_isolate_option(std::vector<BackendOption>& options) {
+    const std::vector<pgfx_field> fields = to_fields(options);
+    try {
+        const pgfx_open_desc desc{.options = fields.data(), .option_count = static_cast<uint32_t>(fields.size())};
+        const bool isolate = sdk::Options(desc).flag("isolate").value_or(false);
+        std::erase_if(options, [](const BackendOption& option) { return option.name == "isolate"; });
+        return isolate;
+    } catch (const sdk::Error& error) {
+        refuse(ErrorId::bad_option, "{}", printable(error.what()));
+    }
+}
+
+std::vector<pgfx_field> to_fields(std::span<const BackendOption> options) {
+    std::vector<pgfx_field> fields;
+    fields.reserve(options.size());
+    for (const BackendOption& option : options) {
+        fields.push_back({option.name.c_str(), option.value.c_str()});
+    }
+    return fields;
 }
 
 } // namespace pgfx::frontend

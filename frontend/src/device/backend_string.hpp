@@ -1,6 +1,9 @@
 // The grammar of the string that chooses a backend: entries parted by ',', each a name or path with options after ':'.
 #pragma once
 
+#include <polygfx/base.h>
+
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,5 +24,11 @@ std::vector<BackendChoice> parse_backend_string(std::string_view text);
 
 // "threads=2:isa=avx2".
 std::vector<BackendOption> parse_backend_options(std::string_view text);
+
+// Removes the option `isolate`, which is the frontend's own, and gives its value.
+bool take_isolate_option(std::vector<BackendOption>& options);
+
+// They point into the options.
+std::vector<pgfx_field> to_fields(std::span<const BackendOption> options);
 
 } // namespace pgfx::frontend

@@ -78,8 +78,8 @@ struct Gathered {
 } // namespace
 
 Device::Device(const pgfx_device_desc& desc, std::shared_ptr<Log> its_log)
-    : handle(entry.new_handle(Kind::device)), log(std::move(its_log)), settings(desc), frame_bytes(desc.frame_bytes),
-      no_recovery_copies(desc.no_recovery_copies != 0),
+    : handle(entry.new_handle(Kind::device)), log(std::move(its_log)), settings(desc, *log),
+      frame_bytes(desc.frame_bytes), no_recovery_copies(desc.no_recovery_copies != 0),
       policy(std::make_unique<BackendPolicy>(settings, *log, desc.backend)),
       objects(entry.index(), entry.spent_generations()), mutex(*log), frames(*this, desc.frames_in_flight),
       mipmap_drawer(std::make_unique<MipmapDrawer>(*this)) {

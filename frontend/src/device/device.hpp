@@ -20,6 +20,7 @@ struct BackendChange {
     std::string cause;
     bool after_loss = false;
     std::vector<std::pair<uint64_t, std::string>> lost;
+    std::vector<uint64_t> untold; // The owners that lived through it and have yet to ask; 0 is the device itself.
 };
 
 class Device {

@@ -28,49 +28,30 @@ void host_log(void* context, const pgfx_log_event* event) {
     }
 }
 
-void host_report_error(const char* reason, const char* message) {
-    std::snprintf(reported_reason, sizeof reported_reason, "%s", or_empty(reason));
-    std::snprintf(reported_message, sizeof reported_message, "%s", or_empty(message));
-}
-
-constexpr pgfx_host host{sizeof(pgfx_host), PGFX_ABI_VERSION, host_log, host_report_error};
+constexpr pgfx_host host{sizeof(pgfx_host), PGFX_ABI_VERSION, host_log, report_to_host};
 
 template <size_t Size>
 void end_text(char (&text)[Size]) {
     text[Size - 1] = '\0';
 }
 
-pgfx_backend_info describe_backend(const loader::Listing& listing, std::span<const pgfx_adapter_info> adapters,
-                                   std::span<const pgfx_field> options, const std::string& reason) {
-    return {.name = listing.name.c_str(),
-            .description = listing.plugin != nullptr ? listing.plugin->table.description : "",
-            .path = listing.path.c_str(),
-            .reason = reason.c_str(),
-            .adapters = adapters.data(),
-            .options = options.data(),
-            .adapter_count = static_cast<uint32_t>(adapters.size()),
-            .option_count = static_cast<uint32_t>(options.size()),
-            .abi_version = listing.plugin != nullptr ? listing.plugin->table.abi_version : 0,
-            .usable = !adapters.empty()};
-}
-
-void report_backend(const loader::Listing& listing, pgfx_backend_callback callback, void* user) {
-    std::vector<pgfx_adapter_info> adapters;
-    std::vector<pgfx_field> options;
-    std::string reason = printable(listing.problem);
-    if (listing.plugin != nullptr) {
-        const pgfx_backend& table = listing.plugin->table;
-        for (const pgfx_option_info& option : std::span(table.options, table.option_count)) {
-            options.push_back({option.name, option.description});
-        }
-        try {
-            adapters = list_adapters(*listing.plugin);
-        } catch (const Refusal& refusal) {
-            reason = refusal.message;
+// A child process gives the loader's reasons too.
+ErrorId error_of_reason(std::string_view reason, ErrorId otherwise) {
+    for (const ErrorId id : {ErrorId::unknown_backend, ErrorId::unknown_layer, ErrorId::unknown_option}) {
+        if (reason == error_name(id)) {
+            return id;
         }
     }
-    const pgfx_backend_info info = describe_backend(listing, adapters, options, reason);
-    callback(user, &info);
+    return loader::blames_plugin(reason) ? ErrorId::bad_plugin : otherwise;
+}
+
+template <class Call>
+auto call_loader(const Call& call) {
+    try {
+        return call();
+    } catch (const loader::Error& error) {
+        throw to_refusal(error);
+    }
 }
 
 const pgfx_present& load_present_file(const std::string& path) {
@@ -114,6 +95,30 @@ loader::Registry& plugin_registry() {
     return *registry;
 }
 
+Refusal to_refusal(const loader::Error& error) {
+    return {error_of_reason(error.reason(), ErrorId::bad_plugin), printable(error.what()), error.reason()};
+}
+
+const loader::Plugin& load_backend(const std::string& name, std::span<const std::string> folders) {
+    return *call_loader([&] { return &plugin_registry().load(name, folders); });
+}
+
+const loader::LayerPlugin& load_layer(const std::string& name, std::span<const std::string> folders) {
+    return *call_loader([&] { return &plugin_registry().load_layer(name, folders); });
+}
+
+std::vector<std::string> find_backend_files(const std::string& name, std::span<const std::string> folders) {
+    return call_loader([&] { return plugin_registry().files(name, folders); });
+}
+
+void require_known_options(std::span<const pgfx_option_info> known, std::span<const pgfx_field> given) {
+    call_loader([&] { loader::check_options(known, given); });
+}
+
+void require_name(const char* own_name, const std::string& name_or_path, const std::string& path) {
+    call_loader([&] { loader::check_name(own_name, name_or_path, path); });
+}
+
 std::vector<std::string> search_folders(const pgfx_search_desc* search) {
     if (search == nullptr) {
         return loader::search_folders();
@@ -137,6 +142,18 @@ Refusal take_backend_report(ErrorId id) {
     return refusal;
 }
 
+Refusal take_open_report(pgfx_result result, ErrorId otherwise) {
+    const ErrorId id = result == PGFX_ERROR_INVALID_ARGUMENT ? ErrorId::bad_option
+                       : result == PGFX_ERROR_OUT_OF_MEMORY  ? ErrorId::out_of_memory
+                                                             : otherwise;
+    return take_backend_report(error_of_reason(reported_reason, id));
+}
+
+void report_to_host(const char* reason, const char* message) {
+    std::snprintf(reported_reason, sizeof reported_reason, "%s", or_empty(reason));
+    std::snprintf(reported_message, sizeof reported_message, "%s", or_empty(message));
+}
+
 pgfx_adapter_info accept_adapter(const pgfx_adapter_info& adapter, size_t size) {
     pgfx_adapter_info result{};
     std::memcpy(&result, &adapter, std::min(size, sizeof result));
@@ -154,49 +171,9 @@ pgfx_adapter_info accept_adapter(const pgfx_adapter_info& adapter, size_t size) 
     return result;
 }
 
-std::vector<pgfx_adapter_info> list_adapters(const loader::Plugin& plugin) {
-    struct Receiver {
-        std::vector<pgfx_adapter_info> adapters;
-        pgfx_result result = PGFX_OK;
-    } receiver;
-    const auto receive = [](void* user, const pgfx_adapter_info* adapter, size_t size) {
-        auto& into = *static_cast<Receiver*>(user);
-        const auto add = [&] { into.adapters.push_back(accept_adapter(*adapter, size)); };
-        into.result = std::max(into.result, guarded("list_adapters", add));
-    };
-    if (plugin.table.list_adapters(receive, &receiver) != PGFX_OK || receiver.adapters.empty()) {
-        throw take_backend_report(ErrorId::backend_unavailable);
-    }
-    if (receiver.result != PGFX_OK) {
-        throw std::bad_alloc();
-    }
-    for (const pgfx_adapter_info& adapter : receiver.adapters) {
-        require_functions(plugin, adapter.features);
-    }
-    return std::move(receiver.adapters);
-}
-
-void require_functions(const loader::Plugin& plugin, pgfx_features features) {
-    if (const char* function = loader::missing_function(plugin.table, features)) {
-        refuse(ErrorId::bad_plugin, "{} reports a feature that needs {}, and has no such function",
-               plugin.path.empty() ? plugin.table.name : printable(plugin.path), function);
-    }
-}
-
 } // namespace pgfx::frontend
 
 using namespace pgfx::frontend;
-
-pgfx_result pgfx_list_backends_sized(const pgfx_list_desc* desc, size_t desc_size, pgfx_backend_callback callback,
-                                     void* user) {
-    return guarded("list_backends", [&] {
-        require_pointer(callback, "callback");
-        const pgfx_list_desc list = desc != nullptr ? read_desc(desc, desc_size) : pgfx_list_desc{};
-        for (const pgfx::loader::Listing& listing : plugin_registry().list(search_folders(&list.search))) {
-            report_backend(listing, callback, user);
-        }
-    });
-}
 
 pgfx_result pgfx_register_backend(pgfx_backend_entry_function entry) {
     return guarded("register_backend", [&] {

@@ -91,6 +91,21 @@ void switch_backend(DeviceVisit& visit, const char* text) {
     });
 }
 
+std::vector<BackendChange> take_changes(Device& device, uint64_t owner) {
+    const DeviceLock lock(device.mutex);
+    std::vector<BackendChange> taken;
+    for (const BackendChange& change : device.changes) {
+        if (std::ranges::find(change.untold, owner) != change.untold.end()) {
+            taken.push_back(change);
+        }
+    }
+    for (BackendChange& change : device.changes) {
+        std::erase(change.untold, owner);
+    }
+    std::erase_if(device.changes, [](const BackendChange& change) { return change.untold.empty(); });
+    return taken;
+}
+
 } // namespace
 
 Migration::Migration(Device& device) : device_(device) {
@@ -175,7 +190,8 @@ void Migration::roll_back(const Backend& next) noexcept {
 
 BackendChange Migration::describe_change(const Backend& next) const {
     const Backend& old = *device_.backend;
-    BackendChange change{old.name(), next.name(), old.lost() ? old.loss_cause() : "", old.lost(), {}};
+    BackendChange change{old.name(), next.name(), old.lost() ? old.loss_cause() : "", old.lost(), {}, {0}};
+    for_each<Owner>(objects_, [&](const Owner& owner) { change.untold.push_back(owner.id); });
     for_each_resource(objects_, [&](const auto& resource) {
         if (loses_contents(device_, resource, old.lost())) {
             change.lost.emplace_back(resource.id, resource.name());
@@ -285,10 +301,7 @@ pgfx_result pgfx_switch_backend(pgfx_device device, const char* backend) {
 pgfx_result pgfx_take_backend_changes(pgfx_device handle, pgfx_backend_change_callback callback, void* user) {
     return device_call("take_backend_changes", handle, [&](Device& device) {
         require_pointer(callback, "callback");
-        DeviceLock lock(device.mutex);
-        const std::vector<BackendChange> changes = std::exchange(device.changes, {});
-        lock.unlock();
-        for (const BackendChange& change : changes) {
+        for (const BackendChange& change : take_changes(device, DeviceVisit::caller())) {
             std::vector<pgfx_lost_contents> lost;
             lost.reserve(change.lost.size());
             for (const auto& [id, name] : change.lost) {

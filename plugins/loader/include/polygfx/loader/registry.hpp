@@ -1,7 +1,7 @@
-// Finds, checks and loads backends.
+// Finds, checks and loads backends and layers.
 #pragma once
 
-#include <polygfx/backend.h>
+#include <polygfx/layer.h>
 
 #include <deque>
 #include <mutex>
@@ -19,13 +19,16 @@ class Error : public std::runtime_error {
 public:
     Error(const char* reason, const std::string& message) : std::runtime_error(message), reason_(reason) {}
 
-    // Stable: "unknown_backend", "unreadable_file", "not_a_plugin", "truncated_file", "wrong_machine", "link_failed",
-    // "no_entry_point", "abi_mismatch", "bad_table" or "name_taken".
+    // Stable: "unknown_backend", "unknown_layer", "unknown_option", "name_taken", or one for which blames_plugin holds.
     const char* reason() const { return reason_; }
 
 private:
     const char* reason_;
 };
+
+// Whether the reason is "unreadable_file", "not_a_plugin", "truncated_file", "wrong_machine", "link_failed",
+// "no_entry_point", "abi_mismatch" or "bad_table".
+bool blames_plugin(std::string_view reason);
 
 struct Plugin {
     std::string path; // Absolute; empty for a linked backend.
@@ -35,13 +38,15 @@ struct Plugin {
     pgfx_backend table;
 };
 
-// A backend that was found, whether or not it could be loaded.
-struct Listing {
-    std::string name;
-    std::string path;
-    const Plugin* plugin; // Null if it could not be loaded.
-    std::string problem;  // Why not.
+struct LayerPlugin {
+    std::string path; // Absolute.
+    pgfx_layer_entry_function entry;
+    pgfx_layer table; // As a backend's.
 };
+
+inline bool is_path(std::string_view name_or_path) {
+    return name_or_path.find('/') != std::string_view::npos;
+}
 
 // The folders to look in, in order and without repeats: the program's own, then POLYGFX_BACKEND_PATH unless the process
 // is set-uid, then the folder of the library that this code is linked into. Empty entries are skipped.
@@ -53,6 +58,16 @@ void check_elf(const std::string& path);
 
 // The name of a function that one of these features needs and the table lacks, or null. Check each adapter with it.
 const char* missing_function(const pgfx_backend& table, pgfx_features features);
+
+// These three throw Error. `path` is the plugin's.
+void check_features(const pgfx_backend& table, pgfx_features features, const std::string& path);
+void check_options(std::span<const pgfx_option_info> known, std::span<const pgfx_field> given);
+// A file that was found by name must go by that name, or forcing one backend could open another.
+void check_name(std::string_view own_name, std::string_view name_or_path, const std::string& path);
+
+// The table that the layer at `path` gave for a device, as Plugin::table but for the two functions that need no device.
+// Throws Error.
+pgfx_backend accept_device_table(const pgfx_backend& table, const std::string& path);
 
 // Any thread may call. A Plugin lives as long as its registry, and its code as long as the process.
 class Registry {
@@ -67,20 +82,25 @@ public:
     // first file that loads wins. Throws Error: the first bad file's, or one that lists the names and the folders.
     const Plugin& load(std::string_view name_or_path, std::span<const std::string> folders);
 
-    // Loads everything, and lists it by name. A bad file is listed beside the later, good one of the same name.
-    std::vector<Listing> list(std::span<const std::string> folders);
+    // Likewise, though no layer is linked.
+    const LayerPlugin& load_layer(std::string_view name_or_path, std::span<const std::string> folders);
 
-    // What `list` would find, without loading anything: each name once, in order.
+    // The files that `load` would try, in order, or an empty text for a linked backend. Loads nothing. Throws Error if
+    // there are none.
+    std::vector<std::string> files(std::string_view name_or_path, std::span<const std::string> folders);
+
+    // Of the backends, linked or in the folders: each name once, in order. Loads nothing.
     std::vector<std::string> names(std::span<const std::string> folders);
 
 private:
     const Plugin* find_linked(std::string_view name);
-    const Plugin& load_file(const std::string& path);
-    const Plugin& load_named_file(const std::string& path, std::string_view name);
+    template <class Loaded>
+    const Loaded& load_file(std::deque<Loaded>& plugins, const std::string& path, const char* entry_name);
 
     const pgfx_host& host_;
     std::mutex mutex_; // Never held while a plugin's code runs.
     std::deque<Plugin> plugins_;
+    std::deque<LayerPlugin> layers_;
 };
 
 } // namespace pgfx::loader
