@@ -83,12 +83,13 @@ add_executable(polygfx-cli
     commands/compare.cpp
     commands/conformance.cpp
     commands/render.cpp
+    commands/replay.cpp
     commands/shader.cpp
     commands/view.cpp
     shader/compiler.cpp
     shader/interface.cpp
     shader/scaffold.cpp)
-target_link_libraries(polygfx-cli PRIVATE polygfx-tools)
+target_link_libraries(polygfx-cli PRIVATE polygfx-tools polygfx-replay)
 set_target_properties(polygfx-cli PROPERTIES OUTPUT_NAME polygfx)
 install(TARGETS polygfx-cli)
 
@@ -101,4 +102,5 @@ if(TARGET polygfx-glsl)
 endif()
 
 add_subdirectory(imgui)
+add_subdirectory(replay)
 add_subdirectory(viewer)

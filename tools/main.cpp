@@ -11,13 +11,14 @@
 namespace pgfx::tools {
 namespace {
 
-constexpr std::array<Command, 7> commands = {{
+constexpr std::array<Command, 8> commands = {{
     {"render", "Render a glTF model, or the built-in scene, to a PNG file", render_command},
     {"view", "Show a glTF model, or the built-in scene, in a window", view_command},
     {"backends", "List the backends found, with their adapters and features", backends_command},
     {"shader", "Validate a SPIR-V or GLSL shader, print its interface and compile it", shader_command},
     {"compare", "Measure and show the differences between two pictures", compare_command},
     {"bench", "Time the benchmark scenes on several backends, side by side", bench_command},
+    {"replay", "Play a capture on any backend, list it, time it or compare two backends on it", replay_command},
     {"conformance", "Run the conformance suite on a backend", conformance_command},
 }};
 

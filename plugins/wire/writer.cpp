@@ -33,8 +33,7 @@ void Writer::put(Bytes& bulk) {
 }
 
 void Writer::put(pgfx_command_list& list) {
-    for (Bytes part : {bytes_at(list.commands, list.command_bytes), bytes_at(list.uploads, list.upload_bytes),
-                       bytes_at(list.uses, list.use_count * sizeof(pgfx_use))}) {
+    for (Bytes part : parts_of(list)) {
         put(part);
     }
 }

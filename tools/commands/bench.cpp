@@ -5,7 +5,10 @@
 #include "support/devices.hpp"
 #include "support/failure.hpp"
 
+#include <unistd.h>
+
 #include <array>
+#include <cstring>
 #include <filesystem>
 
 namespace pgfx::tools {
@@ -37,6 +40,7 @@ struct Options {
     Schedule schedule;
     uint32_t samples = 4;
     std::string pictures;
+    bool capture = false;
     bool allow_outside_files = false;
     bool json = false;
 };
@@ -58,6 +62,7 @@ Options parse_options(CommandLine& line) {
     line.number("--scale", options.settings.scale, 0.001, 50, "Multiply the built-in scenes' triangles or draws");
     line.samples(options.samples);
     line.text("--pictures", options.pictures, "Save each picture in this folder, as SCENE-N.png for the Nth backend");
+    line.flag("--capture", options.capture, "Time each backend a second time, while it is being captured");
     line.allow_outside_files(options.allow_outside_files);
     line.json(options.json);
     line.parse();
@@ -79,12 +84,27 @@ Options parse_options(CommandLine& line) {
     return options;
 }
 
-std::vector<Entrant> open_entrants(const std::vector<std::string>& backends) {
+// The file is written as any capture is, but has no name from the start, so that no run leaves it behind.
+Device open_captured(const std::string& backend) {
+    std::string path = std::filesystem::temp_directory_path() / "polygfx-bench-XXXXXX";
+    const int descriptor = mkstemp(path.data());
+    if (descriptor < 0) {
+        fail("{}: can't be made ({})", path, std::strerror(errno));
+    }
+    close(descriptor);
+    const std::unique_ptr<const char, int (*)(const char*)> name(path.c_str(), unlink);
+    return open_device(backend, PGFX_FEATURE_DRAW, name.get());
+}
+
+std::vector<Entrant> open_entrants(const std::vector<std::string>& backends, bool capture) {
     std::vector<Entrant> entrants;
     for (const std::string& backend : backends.empty() ? std::vector<std::string>(1) : backends) {
         Device device = open_device(backend, PGFX_FEATURE_DRAW);
         std::string name = backend.empty() ? device.info().backend : backend;
-        entrants.push_back({std::move(name), std::move(device)});
+        entrants.push_back({name, std::move(device)});
+        if (capture) {
+            entrants.push_back({name + "+capture", open_captured(backend)});
+        }
     }
     return entrants;
 }
@@ -135,7 +155,7 @@ void fail_on_wrong_picture(const std::vector<Entrant>& entrants, const std::vect
 void bench_command(CommandLine& line) {
     const Options options = parse_options(line);
     const auto scenes = list_scenes(options);
-    const std::vector<Entrant> entrants = open_entrants(options.backends);
+    const std::vector<Entrant> entrants = open_entrants(options.backends, options.capture);
     if (std::error_code error; !options.pictures.empty()) {
         if (std::filesystem::create_directories(options.pictures, error); error) {
             fail("{}: can't be made ({})", options.pictures, error.message());

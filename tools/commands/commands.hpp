@@ -10,6 +10,7 @@ void bench_command(CommandLine& line);
 void compare_command(CommandLine& line);
 void conformance_command(CommandLine& line);
 void render_command(CommandLine& line);
+void replay_command(CommandLine& line);
 void shader_command(CommandLine& line);
 void view_command(CommandLine& line);
 

@@ -1,16 +1,34 @@
 #include "support/devices.hpp"
 
+#include "support/failure.hpp"
+
 #include <cstdlib>
 
 namespace pgfx::tools {
+namespace {
 
-Device open_device(const std::string& backend, pgfx_features required_features) {
+// What befalls a capture fails no call, so the log is the only place that tells of it.
+void show_capture_event(void* /*user*/, const pgfx_log_event* event) {
+    std::string text = event->name;
+    if (text.starts_with("capture_")) {
+        for (const pgfx_field& field : std::span(event->fields, event->field_count)) {
+            text += fmt::format(" {}=\"{}\"", field.name, field.value);
+        }
+        complain(text);
+    }
+}
+
+} // namespace
+
+Device open_device(const std::string& backend, pgfx_features required_features, const char* capture) {
     // Every error comes back as an exception too, and the user should read it once.
     const bool wants_log = std::getenv("POLYGFX_LOG") != nullptr;
     return Device::open({.backend = backend.empty() ? nullptr : backend.c_str(),
                          .required_features = required_features,
-                         .log_level = wants_log ? PGFX_LOG_DEFAULT : PGFX_LOG_OFF,
-                         .application = "polygfx"});
+                         .log_level = wants_log ? PGFX_LOG_DEFAULT : PGFX_LOG_WARNING,
+                         .log_callback = wants_log ? nullptr : show_capture_event,
+                         .application = "polygfx",
+                         .capture = capture});
 }
 
 std::vector<std::string> feature_names(pgfx_features features) {

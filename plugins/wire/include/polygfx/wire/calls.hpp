@@ -4,6 +4,7 @@
 
 #include <polygfx/backend.h>
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <span>
@@ -18,6 +19,12 @@ using Bytes = std::span<const std::byte>;
 
 inline Bytes bytes_at(const void* data, uint64_t size) {
     return {static_cast<const std::byte*>(data), static_cast<size_t>(size)};
+}
+
+// In the order of the encoding.
+inline std::array<Bytes, 3> parts_of(const pgfx_command_list& list) {
+    return {bytes_at(list.commands, list.command_bytes), bytes_at(list.uploads, list.upload_bytes),
+            bytes_at(list.uses, list.use_count * sizeof(pgfx_use))};
 }
 
 // Records, and the bulk data in them, start at multiples of this.
@@ -65,7 +72,8 @@ inline constexpr size_t alignment = 16;
     X(50, CreateQuerySet, create_query_set)                                                                            \
     X(51, DestroyQuerySet, destroy_query_set)                                                                          \
     X(52, CreateSurface, create_surface)                                                                               \
-    X(53, DestroySurface, destroy_surface)
+    X(53, DestroySurface, destroy_surface)                                                                             \
+    X(64, Patch, patch)
 
 // X(Name, name) for each kind of object: pgfx_name, CreateName and DestroyName.
 #define PGFX_WIRE_OBJECTS(X)                                                                                           \
@@ -229,6 +237,15 @@ struct LogEvent {
     std::vector<pgfx_field> values;
 
     void fields(auto& io) { io(name, level, values); }
+};
+
+// No call: it changes the bytes at a place, to which later records refer.
+struct Patch {
+    uint64_t place = 0;
+    uint64_t offset = 0;
+    Bytes data;
+
+    void fields(auto& io) { io(place, offset, data); }
 };
 
 // `function` is the call's place in a backend's table.
