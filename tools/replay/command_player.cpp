@@ -215,15 +215,42 @@ private:
     using EncoderOwner = Unique<pgfx_encoder, pgfx_cancel_encoder>;
 
     void play() {
-        list_.for_each([&](const auto& command) {
-            if constexpr (requires { command.reserved; }) {
-                if (command.reserved != 0) {
-                    fail("the command {} has a field that this version of polygfx does not know",
-                         sdk::opcode_name(command.header.opcode));
-                }
+        for (auto next = list_.begin(); next != list_.end();) {
+            if (!play_drawn_mipmaps(next)) {
+                sdk::visit(*next++, [&](const auto& command) { play_command(command); });
             }
-            (*this)(command);
-        });
+        }
+    }
+
+    void play_command(const auto& command) {
+        if constexpr (requires { command.reserved; }) {
+            if (command.reserved != 0) {
+                fail("the command {} has a field that this version of polygfx does not know",
+                     sdk::opcode_name(command.header.opcode));
+            }
+        }
+        (*this)(command);
+    }
+
+    // The frontend drew one pass for each level and layer. The first becomes the call that the program made, so that
+    // this backend gives the bytes of a direct run. Moves past such a pass, or gives false.
+    bool play_drawn_mipmaps(sdk::CommandReader::Iterator& next) {
+        if (next->opcode != PGFX_OP_BEGIN_RENDER_PASS || objects_.mipmap_pipelines.empty()) {
+            return false;
+        }
+        const auto end = std::ranges::find(next, list_.end(), PGFX_OP_END_RENDER_PASS, &pgfx_command::opcode);
+        const auto set = std::ranges::find(next, end, PGFX_OP_SET_RENDER_PIPELINE, &pgfx_command::opcode);
+        if (end == list_.end() || set == end ||
+            !objects_.mipmap_pipelines.contains(
+                reinterpret_cast<const pgfx_cmd_set_render_pipeline&>(*set).pipeline.id)) {
+            return false;
+        }
+        const pgfx_color_attachment& target = reinterpret_cast<const pgfx_cmd_begin_render_pass&>(*next).colors[0];
+        if (target.level == 1 && target.layer == 0) {
+            check(pgfx_generate_mipmaps(device_, objects_[target.texture]));
+        }
+        next = std::next(end);
+        return true;
     }
 
     template <class Desc>

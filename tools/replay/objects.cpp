@@ -16,6 +16,7 @@ void Objects::destroy(uint64_t captured) {
     const Entry& entry = find(captured);
     entry.destroy(device_, entry.id);
     entries_.erase(captured);
+    mipmap_pipelines.erase(captured);
 }
 
 pgfx_texture_desc Objects::describe(pgfx_texture captured) const {

@@ -4,6 +4,7 @@
 #include <polygfx/polygfx.h>
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace pgfx::tools::replay {
 
@@ -38,6 +39,9 @@ public:
 
     pgfx_texture_desc describe(pgfx_texture captured) const;
     pgfx_buffer_desc describe(pgfx_buffer captured) const;
+
+    // The captured pipelines with which the frontend drew mipmaps, for a backend that had no way of its own.
+    std::unordered_set<uint64_t> mipmap_pipelines;
 
 private:
     struct Entry {

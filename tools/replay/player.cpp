@@ -9,6 +9,8 @@
 namespace pgfx::tools::replay {
 namespace {
 
+constexpr std::string_view mipmap_pipeline_label = "polygfx.mipmaps";
+
 pgfx_stages allowed_stages(pgfx_features features, pgfx_binding_kind kind) {
     const bool storage = kind == PGFX_BINDING_STORAGE_BUFFER || kind == PGFX_BINDING_STORAGE_TEXEL_BUFFER ||
                          kind == PGFX_BINDING_STORAGE_TEXTURE;
@@ -54,19 +56,12 @@ public:
     }
 
     void operator()(const wire::CreateBuffer& call) { create<pgfx_create_buffer, pgfx_destroy_buffer>(call); }
+    void operator()(const wire::CreateTexture& call) { create<pgfx_create_texture, pgfx_destroy_texture>(call); }
     void operator()(const wire::CreateSampler& call) { create<pgfx_create_sampler, pgfx_destroy_sampler>(call); }
     void operator()(const wire::CreateQuerySet& call) { create<pgfx_create_query_set, pgfx_destroy_query_set>(call); }
 
     void operator()(const wire::CreateShaderModule& call) {
         create<pgfx_create_shader_module, pgfx_destroy_shader_module>(call);
-    }
-
-    // Where the frontend drew the mipmaps, it sampled and attached a texture that asked for neither.
-    void operator()(wire::CreateTexture call) {
-        if ((call.desc.usage & PGFX_TEXTURE_MIPMAPS) != 0) {
-            call.desc.usage |= PGFX_TEXTURE_SAMPLED | PGFX_TEXTURE_ATTACHMENT;
-        }
-        create<pgfx_create_texture, pgfx_destroy_texture>(call);
     }
 
     // "Every stage" was captured as those that the device then had. A shader that needs a dropped one is refused.
@@ -99,6 +94,9 @@ public:
             buffer.step = buffer.step == PGFX_STEP_VERTEX && buffer.stride == 0 ? PGFX_STEP_CONSTANT : buffer.step;
         }
         create<pgfx_create_render_pipeline, pgfx_destroy_render_pipeline>(call);
+        if (desc.label != nullptr && desc.label == mipmap_pipeline_label) {
+            objects_.mipmap_pipelines.insert(call.handle.id);
+        }
     }
 
     void operator()(wire::CreateComputePipeline call) {

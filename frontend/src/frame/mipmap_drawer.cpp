@@ -92,7 +92,7 @@ MipmapDrawer::Tools MipmapDrawer::make_tools(pgfx_dimension dimension, pgfx_form
         .fragment = {name(make_module(fragment_code(dimension)))},
         .layouts = {name(make_object<BindGroupLayout>(device_, {&entry, 1, 0, "mipmaps"}, true))},
         .colors = {{.format = format}},
-        .label = "mipmaps"};
+        .label = "polygfx.mipmaps"}; // A replay knows these passes by it; see docs/capture-format.md.
     const pgfx_sampler_desc sampler{.mip_filter = PGFX_FILTER_NEAREST,
                                     .address_u = PGFX_ADDRESS_CLAMP,
                                     .address_v = PGFX_ADDRESS_CLAMP,
