@@ -93,6 +93,8 @@ target_link_libraries(polygfx-cli PRIVATE polygfx-tools polygfx-replay)
 set_target_properties(polygfx-cli PROPERTIES OUTPUT_NAME polygfx)
 install(TARGETS polygfx-cli)
 
+add_dependencies(polygfx-cli polygfx-layer-isolate) # It lists backends through it.
+
 # polygfx-glsl is loaded only by the command that needs it, which says so if the library was left out.
 target_include_directories(polygfx-cli PRIVATE "${PROJECT_SOURCE_DIR}/shader/glsl/include")
 set_source_files_properties(shader/compiler.cpp PROPERTIES

@@ -17,7 +17,4 @@ using EntryPoint = void (*)();
 // Loads the file at this absolute path for the life of the process. Throws Error.
 EntryPoint load_entry_point(const std::string& path, const char* name);
 
-// The folder of the library or program that holds this code; empty if it can't be told.
-std::string own_folder();
-
 } // namespace pgfx::loader

@@ -151,7 +151,7 @@ void run_frame(BusyScene& scene, uint32_t draws) {
 BOOST_AUTO_TEST_SUITE(allocations, *boost::unit_test::precondition(counting))
 
 BOOST_AUTO_TEST_CASE(a_steady_frame_of_ten_thousand_draws_allocates_and_logs_nothing) {
-    for (const char* backend : {"mock:log=off", "mock-minimal:log=off,mock"}) {
+    for (const char* backend : {"mock:log=off", "mock-minimal:log=off,mock", "mock:log=off:isolate=1"}) {
         BusyScene scene(backend);
         const uint64_t cold = allocation_count;
         run_frame(scene, 10000);

@@ -4,6 +4,8 @@
 #include "support/json.hpp"
 
 #include <array>
+#include <cmath>
+#include <cstdlib>
 #include <filesystem>
 
 namespace pgfx::tools {
@@ -100,21 +102,30 @@ struct Choice {
     std::string folder;
 };
 
-Choice resolve(const std::string& backend) {
+Choice resolve(const std::string& backend, uint32_t time_limit_ms) {
     const std::filesystem::path file = backend.substr(0, backend.find(':'));
-    return {open_device(backend, 0).info().backend, file.parent_path()};
+    const Device device =
+        Device::open({.backend = backend.c_str(),
+                      .time_limit_ms = time_limit_ms,
+                      .log_level = std::getenv("POLYGFX_LOG") != nullptr ? PGFX_LOG_DEFAULT : PGFX_LOG_OFF,
+                      .capture = "",
+                      .layers = "isolate"});
+    return {device.info().backend, file.parent_path()};
 }
 
 } // namespace
 
 void backends_command(CommandLine& line) {
     std::string only;
+    double timeout_seconds = 10;
     bool json = false;
     line.text("--backend", only, "Show only the backend that this name, path or list opens");
+    line.number("--timeout", timeout_seconds, 0.001, 1e6, "Seconds after which a plugin counts as hung");
     line.json(json);
     line.parse();
 
-    const Choice choice = only.empty() ? Choice() : resolve(only);
+    const auto time_limit_ms = static_cast<uint32_t>(std::lround(timeout_seconds * 1000));
+    const Choice choice = only.empty() ? Choice() : resolve(only, time_limit_ms);
     const char* folder = choice.folder.c_str();
     std::vector<Json> found;
     const auto visit = [&](const pgfx_backend_info& backend) {
@@ -127,7 +138,9 @@ void backends_command(CommandLine& line) {
         }
         found.push_back(backend_json(backend));
     };
-    list_backends(visit, {.search = {.folders = &folder, .folder_count = choice.folder.empty() ? 0U : 1U}});
+    list_backends(visit, {.search = {.folders = &folder, .folder_count = choice.folder.empty() ? 0U : 1U},
+                          .isolate = 1,
+                          .time_limit_ms = time_limit_ms});
     if (json) {
         Json(found).print();
     } else if (found.empty()) {

@@ -48,6 +48,9 @@ inline bool is_path(std::string_view name_or_path) {
     return name_or_path.find('/') != std::string_view::npos;
 }
 
+// The folder of the library or program that this code is linked into; empty if it can't be told.
+std::string own_folder();
+
 // The folders to look in, in order and without repeats: the program's own, then POLYGFX_BACKEND_PATH unless the process
 // is set-uid, then the folder of the library that this code is linked into. Empty entries are skipped.
 std::vector<std::string> search_folders(std::span<const char* const> program_folders = {});
