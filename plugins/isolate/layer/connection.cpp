@@ -7,18 +7,13 @@
 
 #include <poll.h>
 
+#include <cstdio>
+
 namespace pgfx::isolate {
 namespace {
 
 // More than the socket holds, and yet a child that logs without end can't keep us from our clock.
 constexpr int most_events_at_once = 1024;
-
-std::string describe_moment(wire::CallId call) {
-    if (call == wire::id_of<LoadBackend>) {
-        return "while loading";
-    }
-    return std::string("at ") + wire::call_name(call);
-}
 
 // Whether each is ready. A signal only makes it return early.
 std::pair<bool, bool> poll_for_a_tick(int first, int second = -1) {
@@ -96,7 +91,7 @@ void Connection::read_control(wire::CallId call) {
         if (reader.header().call == wire::id_of<ProcessEnded>) {
             const auto status = static_cast<int>(reader.decode<ProcessEnded>().status);
             exited_cleanly_.store(status == 0);
-            lose("backend_crashed", describe_end(status), call);
+            lose("backend_crashed", describe_end(status).c_str(), call);
         }
         const auto record = reader.decode<wire::LogEvent>();
         const pgfx_log_event event{record.name, record.values.data(), static_cast<uint32_t>(record.values.size()),
@@ -114,11 +109,14 @@ void Connection::await_end(wire::CallId call) {
     lose("bad_reply", "closed its socket", call);
 }
 
-void Connection::lose(const char* reason, const std::string& fault, wire::CallId call) {
+// Nothing is allocated until the child has been ended, since the fault may be that memory ran out.
+void Connection::lose(const char* reason, const char* fault, wire::CallId call) {
     const std::lock_guard lock(mutex_);
     if (!lost()) {
         loss_reason_ = reason;
-        loss_message_ = "the backend's process " + fault + " " + describe_moment(call);
+        const bool loading = call == wire::id_of<LoadBackend>;
+        std::snprintf(loss_message_, sizeof loss_message_, "the backend's process %s %s%s", fault,
+                      loading ? "while " : "at ", loading ? "loading" : wire::call_name(call));
         lost_.store(true);
         process_.end();
     }
@@ -126,8 +124,8 @@ void Connection::lose(const char* reason, const std::string& fault, wire::CallId
 }
 
 void Connection::lose_to_time_limit(wire::CallId call) {
-    lose("time_limit", "hung, and was ended after the time limit of " + std::to_string(time_limit_.count()) + " ms,",
-         call);
+    const std::string limit = std::to_string(time_limit_.count());
+    lose("time_limit", ("hung, and was ended after the time limit of " + limit + " ms,").c_str(), call);
 }
 
 void Connection::require_alive() const {

@@ -43,7 +43,7 @@ public:
     [[noreturn]] void await_end(wire::CallId call);
 
     // `fault` follows "the backend's process".
-    [[noreturn]] void lose(const char* reason, const std::string& fault, wire::CallId call);
+    [[noreturn]] void lose(const char* reason, const char* fault, wire::CallId call);
     [[noreturn]] void lose_to_time_limit(wire::CallId call);
 
     bool lost() const { return lost_.load(); }
@@ -61,7 +61,7 @@ private:
     std::atomic<bool> lost_{false};
     std::atomic<bool> exited_cleanly_{false};
     const char* loss_reason_ = nullptr; // Fixed once `lost_` is set, as is the next.
-    std::string loss_message_;
+    char loss_message_[512] = {};
 
     std::mutex mutex_;
     std::condition_variable lane_returned_;

@@ -67,7 +67,9 @@ bool Exchange::complete(wire::CallId call, const TakeResult& take_result) {
         }
         outcome = await_outcome(call, take_result);
     } catch (const std::exception& error) {
-        connection_.lose("bad_reply", std::string("gave a reply that can't be used (") + error.what() + ")", call);
+        char fault[256];
+        std::snprintf(fault, sizeof fault, "gave a reply that can't be used (%.200s)", error.what());
+        connection_.lose("bad_reply", fault, call);
     }
     if (outcome.result == PGFX_OK || (outcome.result == PGFX_NOT_READY && call == wire::CallId::wait_frame)) {
         return outcome.result == PGFX_OK;
