@@ -1,15 +1,4 @@
-# The kinds of target that the project has more than one of.
-
-# polygfx_add_plugin(backend|layer NAME SOURCES...): polygfx-backend-NAME.so or polygfx-layer-NAME.so, which exports its
-# entry point alone.
-function(polygfx_add_plugin kind name)
-    set(target polygfx-${kind}-${name})
-    set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${kind}.map")
-    add_library(${target} MODULE ${ARGN})
-    target_link_libraries(${target} PRIVATE polygfx::backend-abi)
-    target_link_options(${target} PRIVATE LINKER:--no-undefined "LINKER:--version-script=${exports}")
-    set_target_properties(${target} PROPERTIES PREFIX "" LINK_DEPENDS "${exports}")
-endfunction()
+# The kinds of test that the project has more than one of.
 
 # polygfx_add_test(NAME SOURCES... [LIBRARIES...]): the Boost.Test program test-NAME, run by CTest as NAME.
 function(polygfx_add_test name)
@@ -20,4 +9,12 @@ function(polygfx_add_test name)
     target_compile_options(test-${name} PRIVATE -O0)
     add_test(NAME ${name} COMMAND test-${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+endfunction()
+
+# polygfx_add_script_test(NAME SCRIPT ARGUMENTS...): a bash script that builds things of its own, with this build's
+# compilers in CC and CXX. What it builds has no sanitizer's runtime, so it can't use a sanitized library.
+function(polygfx_add_script_test name script)
+    add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+    set(environment "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1800 LABELS no-sanitizer ENVIRONMENT "${environment}")
 endfunction()

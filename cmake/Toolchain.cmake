@@ -1,5 +1,10 @@
 # Language levels, warnings, visibility and output folders: what holds for every target.
 
+# With no type, CMake would not optimise.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+endif()
+
 set(CMAKE_C_STANDARD 99)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 20)
@@ -13,7 +18,6 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 # Plugins lie beside libpolygfx, in the build tree as in an installed one.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
-set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 
 # Descriptors are written with designated initialisers that leave most fields out, on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)

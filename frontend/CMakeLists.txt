@@ -53,11 +53,8 @@ add_library(polygfx SHARED
     src/objects/shader_module.cpp
     src/objects/surface.cpp
     src/objects/texture.cpp)
-add_library(polygfx::polygfx ALIAS polygfx)
-target_include_directories(polygfx PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-                                          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
-                                   PRIVATE src)
-target_link_libraries(polygfx PUBLIC "$<BUILD_INTERFACE:polygfx::backend-abi>"
+target_include_directories(polygfx PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" PRIVATE src)
+target_link_libraries(polygfx PUBLIC polygfx::backend-abi
                               PRIVATE polygfx-loader polygfx-present-abi polygfx-shader-reflect spdlog::spdlog fmt::fmt
                                       Threads::Threads ${CMAKE_DL_LIBS})
 polygfx_embed_shaders(polygfx src/shaders/mipmap.vert src/shaders/mipmap_2d.frag src/shaders/mipmap_2d_array.frag
@@ -72,10 +69,7 @@ target_link_options(polygfx PRIVATE LINKER:--no-undefined LINKER:--gc-sections "
 set_target_properties(polygfx PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                                          LINK_DEPENDS "${exports}")
 
-include(CMakePackageConfigHelpers)
-set(package "${CMAKE_INSTALL_LIBDIR}/cmake/polygfx")
-write_basic_package_version_file(polygfx-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(TARGETS polygfx EXPORT polygfx)
-install(EXPORT polygfx NAMESPACE polygfx:: FILE polygfx-targets.cmake DESTINATION "${package}")
-install(FILES polygfx-config.cmake "${CMAKE_CURRENT_BINARY_DIR}/polygfx-config-version.cmake" DESTINATION "${package}")
-install(DIRECTORY include/ TYPE INCLUDE)
+polygfx_install_library(polygfx
+    DESCRIPTION "${PROJECT_DESCRIPTION}"
+    RUNTIME libpolygfx1 DEVELOPMENT libpolygfx-dev
+    REQUIRES polygfx-backend-abi LIBS [[-L${libdir}]] -lpolygfx)

@@ -47,4 +47,4 @@ target_link_libraries(polygfx-opengl
 
 polygfx_add_plugin(backend opengl entry.cpp)
 target_link_libraries(polygfx-backend-opengl PRIVATE polygfx-opengl)
-install(TARGETS polygfx-backend-opengl LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+polygfx_install_plugin(polygfx-backend-opengl polygfx-backend-opengl)

@@ -35,4 +35,4 @@ target_link_libraries(polygfx-backend-software PRIVATE
     polygfx-software-jit polygfx-software-runtime polygfx-software-raster)
 set_source_files_properties(settings.cpp PROPERTIES COMPILE_DEFINITIONS
     "POLYGFX_DRIVER_NAME=\"polygfx ${PROJECT_VERSION}, LLVM ${LLVM_PACKAGE_VERSION}\"")
-install(TARGETS polygfx-backend-software LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+polygfx_install_plugin(polygfx-backend-software polygfx-backend-software)

@@ -91,7 +91,7 @@ add_executable(polygfx-cli
     shader/scaffold.cpp)
 target_link_libraries(polygfx-cli PRIVATE polygfx-tools polygfx-replay)
 set_target_properties(polygfx-cli PROPERTIES OUTPUT_NAME polygfx)
-install(TARGETS polygfx-cli)
+install(TARGETS polygfx-cli COMPONENT polygfx-tools)
 
 add_dependencies(polygfx-cli polygfx-layer-isolate) # It lists backends through it.
 

@@ -28,4 +28,4 @@ polygfx_add_plugin(backend virgl
 target_include_directories(polygfx-backend-virgl SYSTEM PRIVATE "${POLYGFX_VIRGL_INCLUDE}" "${POLYGFX_EGL_INCLUDE}")
 target_link_libraries(polygfx-backend-virgl PRIVATE
     polygfx-virgl-tgsi PkgConfig::POLYGFX_VIRGL_DRM Threads::Threads ${CMAKE_DL_LIBS})
-install(TARGETS polygfx-backend-virgl LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+polygfx_install_plugin(polygfx-backend-virgl polygfx-backend-virgl)

@@ -40,4 +40,4 @@ polygfx_embed_shaders(polygfx-vulkan shaders/mipmap.vert shaders/mipmap.frag)
 
 polygfx_add_plugin(backend vulkan entry.cpp)
 target_link_libraries(polygfx-backend-vulkan PRIVATE polygfx-vulkan)
-install(TARGETS polygfx-backend-vulkan LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+polygfx_install_plugin(polygfx-backend-vulkan polygfx-backend-vulkan)

@@ -12,5 +12,5 @@ polygfx_add_plugin(layer isolate layer/connection.cpp layer/exchange.cpp layer/p
 target_link_libraries(polygfx-layer-isolate PRIVATE polygfx-isolate-common)
 add_dependencies(polygfx-layer-isolate polygfx-isolate)
 
-install(TARGETS polygfx-layer-isolate polygfx-isolate LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}"
-                                                      RUNTIME DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+polygfx_install_plugin(polygfx-layer-isolate libpolygfx1)
+polygfx_install_plugin(polygfx-isolate libpolygfx1)

@@ -4,8 +4,8 @@ target_link_libraries(polygfx-mock-core PUBLIC polygfx::backend-abi Threads::Thr
 
 polygfx_add_plugin(backend mock plugin.cpp)
 target_link_libraries(polygfx-backend-mock PRIVATE polygfx-mock-core)
-install(TARGETS polygfx-backend-mock LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
-install(DIRECTORY include/ TYPE INCLUDE)
+polygfx_install_plugin(polygfx-backend-mock polygfx-backend-mock)
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT libpolygfx-dev)
 
 if(POLYGFX_BUILD_TESTS)
     set(test_backends "${PROJECT_BINARY_DIR}/test-backends")

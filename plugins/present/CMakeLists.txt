@@ -20,7 +20,7 @@ function(polygfx_add_presenter name)
     target_link_libraries(${target} PRIVATE polygfx-present-abi PkgConfig::present_${name})
     target_link_options(${target} PRIVATE LINKER:--no-undefined "LINKER:--version-script=${exports}")
     set_target_properties(${target} PROPERTIES PREFIX "" LINK_DEPENDS "${exports}")
-    install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+    polygfx_install_plugin(${target} ${target})
 endfunction()
 
 polygfx_add_presenter(x11 xcb xcb-shm xcb-randr x11-xcb)

@@ -1,7 +1,7 @@
 // From SPIR-V to the IR. Any thread may call these.
 #pragma once
 
-#include "shader/ir/shader.hpp"
+#include "shader.hpp"
 
 #include <functional>
 #include <span>

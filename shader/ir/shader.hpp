@@ -1,7 +1,7 @@
 // A shader as one scalar SSA function with structured control flow. docs/shader-ir.md describes it.
 #pragma once
 
-#include "shader/ir/summary.hpp"
+#include "summary.hpp"
 
 #include <deque>
 #include <string>

@@ -1,7 +1,7 @@
 // What a lowered shader reads, writes and needs. Only what survives dead-code removal is listed.
 #pragma once
 
-#include "shader/ir/operations.hpp"
+#include "operations.hpp"
 
 #include <algorithm>
 #include <array>

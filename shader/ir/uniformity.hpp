@@ -1,7 +1,7 @@
 // Which values and branches are the same for invocations that run in lockstep.
 #pragma once
 
-#include "shader/ir/shader.hpp"
+#include "shader.hpp"
 
 #include <functional>
 

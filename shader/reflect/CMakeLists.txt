@@ -11,5 +11,5 @@ add_library(polygfx-shader-reflect STATIC
     usage.cpp
     validate.cpp
     varyings.cpp)
-target_include_directories(polygfx-shader-reflect PUBLIC include)
+target_include_directories(polygfx-shader-reflect PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(polygfx-shader-reflect PUBLIC polygfx::backend-abi PRIVATE SPIRV-Tools-static spirv-cross-core)

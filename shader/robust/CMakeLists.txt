@@ -1,2 +1,2 @@
 add_library(polygfx-shader-robust STATIC robust.cpp)
-target_include_directories(polygfx-shader-robust PUBLIC include)
+target_include_directories(polygfx-shader-robust PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

@@ -2,6 +2,7 @@
 # exports.sh LIBRARY_FOLDER: each library exports exactly what its headers declare, and each plugin its entry point.
 set -euo pipefail
 libraries=$1
+cd "$(dirname "$0")/../.."
 
 declared() {
     grep -hoP '^PGFX_EXPORT [^(]*\b\Kpgfx_\w+(?=\()' "$@" | sort
@@ -11,7 +12,8 @@ declared() {
 check() {
     local exported
     echo "$1"
-    exported=$(nm --dynamic --defined-only --just-symbols "$1" | sort)
+    exported=$(nm --dynamic --defined-only --without-symbol-versions "$1" |
+        awk '!($2 == "A" && $3 ~ /^POLYGFX_/) { print $3 }' | sort) # Less the names of the versions.
     diff --label declared --label exported --unified=0 <(declared "${@:2}") - <<<"$exported"
 }
 
@@ -19,10 +21,10 @@ check "$libraries/libpolygfx.so" frontend/include/polygfx/*.h
 if [[ -e $libraries/libpolygfx-glsl.so ]]; then
     check "$libraries/libpolygfx-glsl.so" shader/glsl/include/polygfx/glsl.h
 fi
-shopt -s nullglob
-for plugin in "$libraries"/polygfx-{backend,layer}-*.so; do
-    kind=${plugin##*/polygfx-}
-    check "$plugin" "backend-abi/include/polygfx/${kind%%-*}.h"
+for plugin in "$libraries"/polygfx-{backend,layer,present}-*.so; do
+    [[ -e $plugin ]] || continue
+    kind=$(basename "$plugin" | cut -d - -f 2)
+    check "$plugin" "$(find backend-abi plugins -path "*/include/polygfx/$kind.h")"
     if [[ $(ldd "$plugin") == *libpolygfx.so* ]]; then
         echo "$plugin links the frontend"
         exit 1

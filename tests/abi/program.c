@@ -1,8 +1,11 @@
-/* Opens the backend "plain", and prints a buffer that it has written, filled and copied within. */
+/* Opens every backend that its arguments name, all at once. For each it prints a buffer that it has written, filled and
+ * copied within. */
 #include <polygfx/polygfx.h>
 
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { most_devices = 8 };
 
 static void check(pgfx_result result) {
     if (result != PGFX_OK) {
@@ -11,13 +14,11 @@ static void check(pgfx_result result) {
     }
 }
 
-int main(void) {
-    pgfx_device device;
+static void print_copies(pgfx_device device) {
     pgfx_device_info info;
     pgfx_buffer buffer;
     pgfx_frame frame;
     char text[17] = "";
-    check(pgfx_open_device(&(pgfx_device_desc){.backend = "plain"}, &device));
     check(pgfx_get_device_info(device, &info));
     check(pgfx_create_buffer(device, &(pgfx_buffer_desc){.size = 16}, &buffer));
     check(pgfx_write_buffer(device, buffer, 0, "one ", 4));
@@ -33,6 +34,17 @@ int main(void) {
     check(pgfx_read_buffer(device, buffer, 0, text, 16));
     printf("%s: %s\n", info.backend, text);
     check(pgfx_destroy_buffer(device, buffer));
-    check(pgfx_close_device(device));
+}
+
+int main(int argc, char** argv) {
+    const int count = argc - 1 < most_devices ? argc - 1 : most_devices;
+    pgfx_device devices[most_devices];
+    for (int index = 0; index < count; ++index) {
+        check(pgfx_open_device(&(pgfx_device_desc){.backend = argv[index + 1]}, &devices[index]));
+    }
+    for (int index = 0; index < count; ++index) {
+        print_copies(devices[index]);
+        check(pgfx_close_device(devices[index]));
+    }
     return 0;
 }

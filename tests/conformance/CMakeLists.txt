@@ -59,7 +59,7 @@ target_link_libraries(polygfx-conformance PRIVATE
 target_compile_definitions(polygfx-conformance PRIVATE BOOST_TEST_DYN_LINK)
 # Nothing here is timed, and optimising it would take longer than running it.
 target_compile_options(polygfx-conformance PRIVATE -O0)
-install(TARGETS polygfx-conformance)
+install(TARGETS polygfx-conformance COMPONENT polygfx-tools)
 
 if(NOT POLYGFX_BUILD_TESTS)
     return()

@@ -1,9 +1,10 @@
-/* The plain backend, with the fault that a macro chooses. */
+/* The template backend under the name "plain", with the fault that a macro chooses. */
 #include <polygfx/backend.h>
 
 /* NOLINTNEXTLINE(readability-identifier-naming) */
 #define pgfx_backend_entry plain_entry
-#include "../abi/plain_backend.c" /* NOLINT(bugprone-suspicious-include) */
+#define BACKEND_NAME "plain"
+#include "../../plugins/template/backend.c" /* NOLINT(bugprone-suspicious-include) */
 #undef pgfx_backend_entry
 
 void absent_function(void);

@@ -6,9 +6,11 @@ endif()
 
 # Static, since it must share the program's own copy of ImGui.
 add_library(polygfx-imgui STATIC renderer.cpp)
-add_library(polygfx::imgui ALIAS polygfx-imgui)
-target_include_directories(polygfx-imgui PUBLIC include)
+target_include_directories(polygfx-imgui PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(polygfx-imgui PUBLIC polygfx::polygfx PkgConfig::ImGui)
 polygfx_embed_shaders(polygfx-imgui shaders/imgui.frag shaders/imgui.vert)
-install(TARGETS polygfx-imgui)
-install(DIRECTORY include/ TYPE INCLUDE)
+
+polygfx_install_library(polygfx-imgui
+    DESCRIPTION "Draws Dear ImGui through polygfx"
+    DEVELOPMENT libpolygfx-dev
+    REQUIRES polygfx imgui LIBS [[-L${libdir}]] -lpolygfx-imgui)

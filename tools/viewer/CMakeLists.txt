@@ -7,4 +7,4 @@ endif()
 
 add_executable(polygfx-view main.cpp panel.cpp window.cpp)
 target_link_libraries(polygfx-view PRIVATE polygfx-tools polygfx::imgui glfw)
-install(TARGETS polygfx-view)
+install(TARGETS polygfx-view COMPONENT polygfx-view)
