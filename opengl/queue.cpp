@@ -60,7 +60,7 @@ std::span<const std::byte> Queue::stage(std::span<const std::byte> bytes) {
         staged_ = 0;
     }
     const std::span copy(staging_.get() + staged_, bytes.size());
-    std::ranges::copy(bytes, copy.begin());
+    std::copy_n(bytes.data(), bytes.size(), copy.data());
     staged_ = sdk::align_up(staged_ + bytes.size(), 16);
     return copy;
 }

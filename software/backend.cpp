@@ -55,7 +55,7 @@ public:
     void write_buffer(pgfx_buffer handle, uint64_t offset, std::span<const std::byte> data) {
         BufferObject& buffer = objects_.buffers[handle];
         if (can_write_now(buffer.last_job, data.size())) {
-            std::ranges::copy(data, buffer.memory.data() + offset);
+            std::copy_n(data.data(), data.size(), buffer.memory.data() + offset);
         } else {
             stage(PGFX_OP_WRITE_BUFFER,
                   pgfx_cmd_write_buffer{.buffer = handle, .offset = offset, .data = queue_.staging().keep(data)},

@@ -77,6 +77,7 @@ function(polygfx_add_conformance name backend)
 endfunction()
 
 polygfx_add_conformance(software software --no-skips)
+polygfx_add_conformance(software-isolated software:isolate=1 --no-skips)
 polygfx_add_conformance(opengl opengl:version=4.5)
 polygfx_add_conformance(opengl-3.3 opengl:version=3.3)
 polygfx_add_conformance(virgl-local virgl:transport=local)

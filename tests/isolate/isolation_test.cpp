@@ -1,6 +1,7 @@
 // A backend in a child process: what crosses, what is contained, and how the processes end.
 #include "observations.hpp"
 
+#include <polygfx/backend.h>
 #include <scratch_folder.hpp>
 
 #include <dlfcn.h>
@@ -124,7 +125,7 @@ struct FaultCase {
     const char* cause;
 };
 
-// "NAME: REASON" for each backend of this name.
+// "NAME: DESCRIPTION: ADAPTER" for each backend of this name, or with the reason if it is unusable.
 Lines listed(const char* name, uint32_t time_limit_ms) {
     const char* const folders[] = {FAULTY_FOLDER};
     const pgfx_list_desc desc{.search = {folders, 1}, .isolate = 1, .time_limit_ms = time_limit_ms};
@@ -165,6 +166,25 @@ BOOST_AUTO_TEST_CASE(a_failure_to_open_reads_as_it_would_in_the_program) {
     }
     check_holds(outcome_of_opening({.backend = "/dev/null:isolate=1"}), {"bad_plugin: ", "not a regular file"});
     check_holds(outcome_of_opening({.backend = "mock," FAULTY ":isolate=1:logs=off"}), {"unknown_option: "});
+}
+
+BOOST_AUTO_TEST_CASE(a_linked_backend_is_refused_rather_than_run_unisolated) {
+    const auto linked = [] {
+        void* entry = dlsym(dlopen(FAULTY, RTLD_NOW), PGFX_BACKEND_ENTRY_NAME);
+        ok(pgfx_register_backend(reinterpret_cast<const pgfx_backend* (*)(const pgfx_host*)>(entry)));
+        return outcome_of_opening({.backend = "faulty:isolate=1"});
+    };
+    check_holds(in_child(linked), {"backend_unavailable: ", "only a plugin can be isolated"});
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_file_hides_no_good_one_of_its_name) {
+    const ScratchFolder folder;
+    const std::string first = fs::path(folder.write("polygfx-backend-faulty.so", "damaged")).parent_path();
+    const char* const folders[] = {first.c_str(), FAULTY_FOLDER};
+    const pgfx_device_desc desc{.backend = "faulty:isolate=1", .search = {folders, 2}};
+    pgfx_device device{};
+    BOOST_TEST_REQUIRE(outcome_of(pgfx_open_device(&desc, &device)) == "ok");
+    ok(pgfx_close_device(device));
 }
 
 BOOST_AUTO_TEST_CASE(a_refusal_and_validation_messages_cross) {
@@ -401,6 +421,25 @@ BOOST_AUTO_TEST_CASE(a_program_that_survives_an_interrupt_keeps_its_device) {
         return run_empty_frame(rig);
     };
     BOOST_TEST(in_child(interrupted) == "ok");
+}
+
+// The backend is stopped first and continued last, so the program is in the middle of a call throughout.
+BOOST_AUTO_TEST_CASE(time_spent_stopped_is_not_taken_for_a_hang) {
+    const auto stopped = [] {
+        Rig rig({.backend = alone, .time_limit_ms = short_limit_ms});
+        const pid_t backend = process_of(rig.device);
+        kill(backend, SIGSTOP);
+        if (const pid_t program = getpid(); fork() == 0) {
+            std::this_thread::sleep_for(100ms);
+            kill(program, SIGSTOP);
+            std::this_thread::sleep_for(std::chrono::milliseconds(short_limit_ms));
+            kill(program, SIGCONT);
+            std::this_thread::sleep_for(200ms);
+            _exit(kill(backend, SIGCONT));
+        }
+        return run_empty_frame(rig);
+    };
+    BOOST_TEST(in_child(stopped) == "ok");
 }
 
 BOOST_AUTO_TEST_CASE(the_child_inherits_no_stray_file) {

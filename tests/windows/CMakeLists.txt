@@ -23,8 +23,9 @@ if(TARGET polygfx-immediate)
     target_link_libraries(test-windows PRIVATE polygfx::immediate)
 endif()
 
-foreach(backend IN ITEMS software opengl vulkan)
-    add_test(NAME windows-${backend} COMMAND test-windows)
-    set_tests_properties(windows-${backend} PROPERTIES
+foreach(backend IN ITEMS software opengl vulkan software:isolate=1)
+    string(REPLACE ":isolate=1" "-isolated" name "${backend}")
+    add_test(NAME windows-${name} COMMAND test-windows)
+    set_tests_properties(windows-${name} PROPERTIES
         TIMEOUT 600 ENVIRONMENT "POLYGFX_BACKEND=${backend};XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
 endforeach()

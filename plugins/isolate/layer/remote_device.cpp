@@ -95,7 +95,7 @@ void RemoteDevice::read_buffer(pgfx_buffer buffer, uint64_t offset, std::span<st
     Exchange read = exchange();
     const std::span<const std::byte> shared = read.bulk(data.size());
     read.call(wire::ReadBuffer{buffer, offset, data.size()});
-    std::ranges::copy(shared, data.begin());
+    std::memcpy(data.data(), shared.data(), shared.size());
 }
 
 void RemoteDevice::write_texture(pgfx_texture texture, const pgfx_texture_region& region,
