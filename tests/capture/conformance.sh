@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # conformance.sh BIN [ARGUMENTS...]: runs the conformance suite on the software backend under capture, then plays each
-# device's capture. The frontend must accept again all that it once produced; the mock makes that quick.
+# device's capture. The frontend must accept again all that it once produced.
 set -euo pipefail
 bin=$1
 scratch=$(mktemp -d)
@@ -11,7 +11,7 @@ POLYGFX_LOG=error POLYGFX_CAPTURE=$scratch/case.pgfx "$bin/polygfx-conformance" 
 played=0
 failed=0
 for capture in "$scratch"/*.pgfx; do
-    if "$bin/polygfx" replay "$capture" --backend "${REPLAY_BACKEND:-mock:log=off}" >/dev/null; then
+    if "$bin/polygfx" replay "$capture" --backend software >/dev/null; then
         played=$((played + 1))
     else
         failed=$((failed + 1))

@@ -120,6 +120,7 @@ BOOST_AUTO_TEST_CASE(a_comparison_names_the_first_frame_and_pass_that_differ, *n
     }
     const Outcome outcome = replay_on("software", kept, {"--compare", "mock", "--frames", "1", "--json"});
     BOOST_TEST(JsonNode::parse(outcome.output)["difference"]["command"].text() == "generate_mipmaps");
+    BOOST_TEST(JsonNode::parse(outcome.output)["difference"]["largest"].number() == (40 + 60 + 80 + 100) / 4);
     check_contains(replay_on("software", kept, {"--compare", "software"}).output, "agree in 3 passes");
 }
 

@@ -1,6 +1,5 @@
 #include "replay/comparison.hpp"
 
-#include "replay/steps.hpp"
 #include "replay/texels.hpp"
 #include "support/failure.hpp"
 
@@ -128,6 +127,9 @@ void Comparison::play(const Place& place, wire::Reader& record, bool checked) {
         player.play(place, record);
         return true;
     });
+    if (checked && record.header().call == wire::CallId::generate_mipmaps) {
+        diverges(place.frame, mipmap_step(record.decode<wire::GenerateMipmaps>().texture));
+    }
 }
 
 void Comparison::play_by_steps(uint64_t frame, const pgfx_command_list& list) {
@@ -135,18 +137,36 @@ void Comparison::play_by_steps(uint64_t frame, const pgfx_command_list& list) {
     for (const Step& step : split_into_steps(list)) {
         on_each([&](Player& player) { return play_frame(player.objects(device_), step.list, Timestamps::zero); });
         passes_ += step.is_pass() ? 1 : 0;
-        for (size_t index = 0; index < step.written.size() && is_worth_comparing(step, tolerance_); ++index) {
-            divergence_ = compare(step.written[index]);
-            if (divergence_) {
-                divergence_->frame = frame;
-                divergence_->pass = step.pass;
-                divergence_->in_pass = step.is_pass();
-                divergence_->command = sdk::opcode_name(step.opcode);
-                divergence_->label = step.label;
-                return;
-            }
+        if (is_worth_comparing(step, tolerance_) && diverges(frame, step)) {
+            return;
         }
     }
+}
+
+// Mipmaps made between frames count as the next frame's first step.
+Step Comparison::mipmap_step(pgfx_texture texture) {
+    const pgfx_texture_desc desc = players_[0].objects(device_).describe(texture);
+    const pgfx_use levels{.resource = texture.id,
+                          .kind = PGFX_RESOURCE_TEXTURE,
+                          .first_level = 1,
+                          .level_count = desc.levels - 1,
+                          .layer_count = desc.layers};
+    return {.opcode = PGFX_OP_GENERATE_MIPMAPS, .written = {levels}};
+}
+
+bool Comparison::diverges(uint64_t frame, const Step& step) {
+    for (const pgfx_use& use : step.written) {
+        divergence_ = compare(use);
+        if (divergence_) {
+            divergence_->frame = frame;
+            divergence_->pass = step.pass;
+            divergence_->in_pass = step.is_pass();
+            divergence_->command = sdk::opcode_name(step.opcode);
+            divergence_->label = step.label;
+            return true;
+        }
+    }
+    return false;
 }
 
 // Queries and samples can't be read. They are compared where they are resolved.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/player.hpp"
+#include "replay/steps.hpp"
 
 namespace pgfx::tools::replay {
 
@@ -33,12 +34,13 @@ public:
 
     const std::optional<Divergence>& divergence() const { return divergence_; }
     uint64_t passes_compared() const { return passes_; }
-    const Player& first() const { return players_[0]; }
 
 private:
     template <class Action>
     auto on_each(const Action& action);
     void play_by_steps(uint64_t frame, const pgfx_command_list& list);
+    Step mipmap_step(pgfx_texture texture);
+    bool diverges(uint64_t frame, const Step& step);
     std::optional<Divergence> compare(const pgfx_use& use);
     std::optional<Divergence> compare_buffer(pgfx_buffer buffer);
     std::optional<Divergence> compare_image(pgfx_texture texture, const pgfx_texture_region& region);
