@@ -24,7 +24,7 @@ inline constexpr size_t place_limit = size_t{64} << 20;
 // The patch must begin within the place's bytes or at their end.
 inline void apply(const Patch& patch, std::vector<std::byte>& place) {
     place.resize(std::max<size_t>(place.size(), patch.offset + patch.data.size()));
-    std::ranges::copy(patch.data, place.data() + patch.offset);
+    std::copy_n(patch.data.data(), patch.data.size(), place.data() + patch.offset);
 }
 
 struct FileHeader {
