@@ -12,7 +12,7 @@ pgfx_texture_desc describe_copy(const pgfx_texture_desc& source, const pgfx_text
             .levels = view.level_count,
             .samples = source.samples,
             .dimension = view.dimension,
-            .format = source.format,
+            .format = source.samples > 1 ? view.format : source.format,
             .usage = source.usage};
 }
 

@@ -130,6 +130,23 @@ CASE(multisample, a_shader_fetches_from_an_array_and_asks_its_size, draws) {
                    [](const Input& input) { return Texel{4, 3, 4, input.a[0] == 2 && input.a[1] < 2}; });
 }
 
+CASE(multisample, samples_are_fetched_through_an_srgb_view, draws | PGFX_FEATURE_TEXTURE_VIEWS) {
+    const pgfx::Texture texture = test.device.create_texture(
+        {.width = 2, .samples = 4, .usage = PGFX_TEXTURE_ATTACHMENT | PGFX_TEXTURE_SAMPLED | PGFX_TEXTURE_SRGB_VIEWS});
+    test.frame([&](pgfx::Frame& frame) {
+        frame.begin_render_pass({.colors = {{.texture = texture, .clear = {0.4F, 1, 0, 1}}}}).end();
+    });
+    // 0.4 decodes to 0.133.
+    expect_results(test,
+                   {"layout(binding = 0) uniform sampler2DMS source;",
+                    "return floor(texelFetch(source, ivec2(1, 0), int(a.x)) * 10.0 + 0.5);"},
+                   {{.texture = texture,
+                     .view = {.format = PGFX_FORMAT_RGBA8_SRGB},
+                     .sampler = test.device.create_sampler(nearest)}},
+                   make_inputs(4, [](int index) { return Input{{index}}; }),
+                   [](const Input&) { return Texel{1, 10, 0, 10}; });
+}
+
 CASE(multisample, a_shader_masks_samples, draws | PGFX_FEATURE_SAMPLE_MASK) {
     Canvas canvas(test, {.depth = PGFX_FORMAT_D32_FLOAT, .samples = 4});
     canvas.paint(
