@@ -221,6 +221,24 @@ BOOST_AUTO_TEST_CASE(a_loss_moves_to_the_next_entry_with_what_was_uploaded) {
     BOOST_CHECK_EQUAL(contents(rig, computed), "00000001");
 }
 
+BOOST_AUTO_TEST_CASE(mipmaps_of_an_earlier_level_0_are_lost_and_not_made_from_the_later_one) {
+    Rig rig({.backend = "mock,mock"});
+    const uint32_t texels[4] = {};
+    for (const char* label : {"current", "outdated"}) {
+        const pgfx_texture texture = rig.texture(
+            {.width = 2, .height = 2, .levels = 2, .usage = PGFX_TEXTURE_MIPMAPS, .data = texels, .label = label});
+        ok(pgfx_generate_mipmaps(rig.device, texture));
+        ok(pgfx_write_texture(rig.device, texture, nullptr, nullptr, texels, sizeof texels));
+        if (label == std::string_view("current")) {
+            ok(pgfx_generate_mipmaps(rig.device, texture));
+        }
+    }
+    rig.mock->lose_device(rig.mock->device);
+    rig.mock = nullptr;
+    rig.buffer(8);
+    expect_lines(changes_of(rig), {"mock > mock (the mock was told to lose the device): texture \"outdated\","});
+}
+
 BOOST_AUTO_TEST_CASE(a_forced_backend_stays_lost_until_it_is_reopened) {
     Rig rig;
     const pgfx_buffer buffer = rig.buffer(8);

@@ -191,6 +191,10 @@ void Texture::set_defined(const pgfx_use& range, bool value) {
 }
 
 void Texture::note_write(Origin origin, const pgfx_use& range, bool whole) {
+    // Levels that were made from what level 0 held until now can't be made again.
+    if (range.first_level == 0 && (desc.usage & PGFX_TEXTURE_MIPMAPS) != 0) {
+        std::replace(origins.begin(), origins.end(), Origin::mipmaps, Origin::device);
+    }
     for (uint32_t level = range.first_level; level < range.first_level + range.level_count; ++level) {
         for (uint32_t layer = range.first_layer; layer < range.first_layer + range.layer_count; ++layer) {
             Origin& known = origins[subresource(range.aspect, level, layer)];
