@@ -14,12 +14,18 @@ polygfx_add_plugin(backend virgl
     adapter.cpp
     backend.cpp
     bindings.cpp
+    buffer.cpp
+    entry.cpp
+    formats.cpp
     frame.cpp
     pass_bindings.cpp
     pipeline.cpp
+    query_set.cpp
     queue.cpp
-    resources.cpp
-    scanout.cpp
+    sampler.cpp
+    shader_trial.cpp
+    surface.cpp
+    texture.cpp
     transfers.cpp
     transport/drm.cpp
     transport/local.cpp

@@ -1,28 +1,14 @@
 #include "virgl/adapter.hpp"
 
+#include "virgl/formats.hpp"
 #include "virgl/transport/transport.hpp"
 
 #include <polygfx/sdk/adapter.hpp>
-#include <polygfx/sdk/regions.hpp>
 
 #include <cstring>
 
 namespace pgfx::virgl {
 namespace {
-
-// By pgfx_format.
-// clang-format off
-constexpr uint16_t host_formats[PGFX_FORMAT_COUNT] = {
-    0,
-    64, 74, 177, 181,   65, 75, 178, 182,   67, 77, 180, 184,             // R8, RG8, RGBA8: unorm, snorm, uint, sint
-    48, 56, 185, 189, 91,   49, 57, 186, 190, 92,   51, 59, 188, 192, 94, // The same of 16 bits, and float
-    193, 197, 28,   194, 198, 29,   196, 200, 31,   195, 199, 30,         // R32, RG32, RGBA32, RGB32: uint, sint, float
-    104, 1, 100,                                                          // RGBA8_SRGB, BGRA8 and its twin
-    8, 253, 124,                                                          // The packed ones
-    16, 18, 126,                                                          // Depth
-    106, 110, 107, 111, 108, 112, 113, 114, 115, 116, 258, 257, 255, 256, // BC1 to BC7
-};
-// clang-format on
 
 void require_baseline(const Capabilities& host) {
     const uint32_t alignment = std::ranges::max(host.buffer_alignments);
@@ -50,15 +36,18 @@ void require_baseline(const Capabilities& host) {
     }
 }
 
-bool has_compressed_formats(const Capabilities& host) {
-    return std::all_of(host_formats + PGFX_FORMAT_BC1_UNORM, host_formats + PGFX_FORMAT_BC7_SRGB + 1,
-                       [&](uint32_t format) { return host.sampled_formats.has(format); });
+bool offers_compute(const Capabilities& host) {
+    return host.has(Flag::compute) && host.workgroup_invocations >= 128 && host.workgroup_bytes >= 16384 &&
+           host.workgroup_size[0] >= 128 && host.workgroup_size[1] >= 128 && host.workgroup_size[2] >= 64 &&
+           std::ranges::min(host.workgroups) >= 65535;
 }
 
 // Left out: anisotropy, which the host's samplers ignore; safe fetches, since its contexts are not robust; and what
 // TGSI can't say.
 pgfx_features features_of(const Capabilities& host) {
-    const bool compute = host.has(Flag::compute) && host.workgroup_invocations >= 128 && host.workgroup_bytes >= 16384;
+    const bool compute = offers_compute(host);
+    // The host's flags for sampling tell of extensions that have only part of what our features promise.
+    const bool glsl_400 = host.glsl_version >= 400;
     const bool buffers = compute && host.storage_buffers >= 4;
     const bool images = compute && host.images >= 4;
     const bool results = host.has(Flag::query_buffers);
@@ -81,11 +70,11 @@ pgfx_features features_of(const Capabilities& host) {
         {PGFX_FEATURE_DEPTH_CLAMP, host.has(Flag::depth_clamp)},
         {PGFX_FEATURE_DEPTH_BIAS_CLAMP, host.has(Flag::depth_bias_clamp)},
         {PGFX_FEATURE_LARGE_POINTS, host.point_size >= 2},
-        {PGFX_FEATURE_SAMPLE_SHADING | PGFX_FEATURE_SAMPLE_MASK, host.has(Flag::sample_shading)},
+        {PGFX_FEATURE_SAMPLE_SHADING | PGFX_FEATURE_SAMPLE_MASK, glsl_400 && host.has(Flag::sample_shading)},
         {PGFX_FEATURE_CULL_DISTANCE, host.has(Flag::cull_distance)},
-        {PGFX_FEATURE_TEXTURE_GATHER, host.gather_components >= 4 && host.has(Flag::texture_query_lod)},
-        {PGFX_FEATURE_DERIVATIVE_CONTROL, host.has(Flag::derivative_control)},
-        {PGFX_FEATURE_DYNAMIC_BINDING_INDEX, host.glsl_version >= 400},
+        {PGFX_FEATURE_TEXTURE_GATHER, glsl_400 && host.gather_components >= 4 && host.has(Flag::texture_query_lod)},
+        {PGFX_FEATURE_DERIVATIVE_CONTROL, host.glsl_version >= 450 && host.has(Flag::derivative_control)},
+        {PGFX_FEATURE_DYNAMIC_BINDING_INDEX, glsl_400},
     };
     pgfx_features features = 0;
     for (const auto& [feature, offered] : rows) {
@@ -105,7 +94,8 @@ pgfx_limits limits_of(const Capabilities& host, pgfx_features features) {
     limits.texel_buffer_elements = host.texel_buffer_elements;
     limits.uniform_buffers = host.uniform_blocks - 1;
     limits.sampled_textures = limits.samplers = std::min(host.texture_units, host_slots);
-    limits.varying_locations = host.vertex_outputs - 1;
+    // The position, the point size and eight clip or cull distances may count too.
+    limits.varying_locations = std::max(host.vertex_outputs - 4, 15U);
     limits.point_size = host.point_size >= 2 ? static_cast<uint32_t>(std::min(host.point_size, 1024.0F)) : 1;
     limits.anisotropy = 1;
     limits.storage_buffers = host.storage_buffers;
@@ -124,10 +114,6 @@ pgfx_limits limits_of(const Capabilities& host, pgfx_features features) {
     return sdk::capped(limits);
 }
 
-pgfx_format_abilities if_so(bool condition, pgfx_format_abilities abilities) {
-    return condition ? abilities : 0;
-}
-
 } // namespace
 
 pgfx_adapter_info describe_adapter(const Capabilities& host, std::string_view transport, const std::string& options) {
@@ -140,36 +126,6 @@ pgfx_adapter_info describe_adapter(const Capabilities& host, std::string_view tr
     sdk::copy_text(info.driver, std::string(transport) + " transport, GLSL " + std::to_string(host.glsl_version));
     sdk::copy_text(info.options, options);
     return info;
-}
-
-uint32_t host_format(pgfx_format format) {
-    return host_formats[format];
-}
-
-pgfx_format_abilities format_abilities(const Capabilities& host, pgfx_features features, pgfx_format format) {
-    if (format == PGFX_FORMAT_NONE || format >= PGFX_FORMAT_COUNT) {
-        return 0;
-    }
-    const pgfx_format_info& info = *pgfx_describe_format(format);
-    const uint32_t number = host_format(format);
-    const bool plain = info.layout == PGFX_LAYOUT_PLAIN && info.numeric != PGFX_NUMERIC_SRGB;
-    const bool vertex = plain || format == PGFX_FORMAT_BGRA8_UNORM || format == PGFX_FORMAT_RGB10A2_UNORM ||
-                        host.vertex_formats.has(number);
-    const bool lacks_feature = info.block_side > 1 && (features & PGFX_FEATURE_BC_TEXTURES) == 0;
-    if (!host.sampled_formats.has(number) || (plain && info.channels == 3) || lacks_feature) {
-        return if_so(vertex, PGFX_CAN_VERTEX);
-    }
-    const bool integer = info.numeric == PGFX_NUMERIC_UINT || info.numeric == PGFX_NUMERIC_SINT;
-    const bool depth = sdk::has_depth(format);
-    const bool attaches = depth || host.rendered_formats.has(number);
-    const bool stores = (features & PGFX_FEATURE_STORAGE_TEXTURES) != 0 && (plain || info.layout == PGFX_LAYOUT_PACKED);
-    const bool in_buffers = plain && info.numeric != PGFX_NUMERIC_SNORM;
-    return PGFX_CAN_COPY | PGFX_CAN_SAMPLE | if_so(!integer, PGFX_CAN_FILTER) | if_so(vertex, PGFX_CAN_VERTEX) |
-           if_so(attaches, PGFX_CAN_ATTACH) | if_so(attaches && !integer && !depth, PGFX_CAN_BLEND) |
-           if_so(attaches && host.samples >= 4 && host.multisampled_formats.has(number), PGFX_CAN_MULTISAMPLE) |
-           if_so(stores, PGFX_CAN_STORE) | if_so(in_buffers, PGFX_CAN_TEXEL_BUFFER) |
-           if_so(stores && in_buffers, PGFX_CAN_STORAGE_TEXEL_BUFFER) |
-           if_so(stores && (format == PGFX_FORMAT_R32_UINT || format == PGFX_FORMAT_R32_SINT), PGFX_CAN_ATOMIC);
 }
 
 } // namespace pgfx::virgl

@@ -4,7 +4,6 @@
 #include "virgl/protocol.hpp"
 
 #include <polygfx/features.h>
-#include <polygfx/formats.h>
 
 #include <string>
 
@@ -15,8 +14,5 @@ constexpr uint32_t host_slots = 32;
 
 // Fails as unavailable if the host lacks something that the backend can't do without.
 pgfx_adapter_info describe_adapter(const Capabilities& host, std::string_view transport, const std::string& options);
-
-uint32_t host_format(pgfx_format format);
-pgfx_format_abilities format_abilities(const Capabilities& host, pgfx_features features, pgfx_format format);
 
 } // namespace pgfx::virgl

@@ -1,6 +1,7 @@
 #include "virgl/backend.hpp"
 
 #include "virgl/adapter.hpp"
+#include "virgl/formats.hpp"
 
 #include <polygfx/sdk/options.hpp>
 
@@ -71,11 +72,16 @@ struct Backend::Connection {
 
 std::vector<pgfx_adapter_info> Backend::list_adapters() {
     std::vector<pgfx_adapter_info> adapters;
+    std::string refusal = no_gpu;
     for (const std::string& node : find_drm_nodes()) {
-        adapters.push_back(Connection::to_node(node, default_limit).adapter);
+        try {
+            adapters.push_back(Connection::to_node(node, default_limit).adapter);
+        } catch (const sdk::Error& error) { // It must not hide the next.
+            refusal = node + ": " + error.what();
+        }
     }
     if (adapters.empty()) {
-        unavailable("no_device", std::string(no_gpu) + "; virgl:transport=local and virgl:socket=PATH need none");
+        unavailable("no_device", refusal + "; virgl:transport=local and virgl:socket=PATH need none");
     }
     return adapters;
 }
@@ -91,8 +97,8 @@ Backend::Backend(const pgfx_open_desc& desc) try : Backend(desc, Connection::ope
 
 Backend::Backend(const pgfx_open_desc& desc, Connection connection)
     : validating_(desc.driver_validation != 0), host_(connection.host), adapter_(connection.adapter),
-      queue_(std::move(connection.transport)), cache_(queue_), transfers_(queue_, host_),
-      encoder_(queue_, cache_, transfers_, objects_) {}
+      queue_(std::move(connection.transport)), trial_(queue_.transport(), sdk::Log(desc)), cache_(queue_),
+      transfers_(queue_, host_), encoder_(queue_, cache_, transfers_, objects_) {}
 
 pgfx_format_abilities Backend::format_abilities(pgfx_format format) const {
     return virgl::format_abilities(host_, adapter_.features, format);
@@ -127,12 +133,11 @@ void Backend::write_buffer(pgfx_buffer buffer, uint64_t offset, std::span<const 
 
 void Backend::read_buffer(pgfx_buffer buffer, uint64_t offset, std::span<std::byte> bytes) {
     Buffer& source = objects_.buffers[buffer];
-    if (source.mirror.id() == 0) {
+    if (source.mirror.empty()) {
         transfers_.read_buffer(source, offset, bytes);
-        return;
+    } else {
+        transfers_.read_mirror(source, offset, bytes);
     }
-    queue_.finish(source.mirror_serial);
-    std::memcpy(bytes.data(), &source.mirror.backing()[offset], bytes.size());
 }
 
 void Backend::write_texture(pgfx_texture texture, const pgfx_texture_region& region, const pgfx_data_layout& layout,
@@ -153,7 +158,7 @@ void Backend::begin_frame(uint64_t frame) {
 void Backend::end_frame(uint64_t frame, const pgfx_command_list& list) {
     encoder_.encode(list);
     frame_serials_[frame % frame_serials_.size()] = queue_.submit();
-    for (Scanout* screen : acquired_) {
+    for (Surface* screen : acquired_) {
         screen->present();
     }
     acquired_.clear();
@@ -183,11 +188,11 @@ void Backend::create_shader_module(pgfx_shader_module module, const pgfx_shader_
 }
 
 void Backend::create_render_pipeline(pgfx_render_pipeline pipeline, const pgfx_render_pipeline_desc& desc) {
-    objects_.render_pipelines.emplace(pipeline, objects_, host_, desc);
+    objects_.render_pipelines.emplace(pipeline, trial_.pass(Pipeline(objects_, host_, desc)));
 }
 
 void Backend::create_compute_pipeline(pgfx_compute_pipeline pipeline, const pgfx_compute_pipeline_desc& desc) {
-    objects_.compute_pipelines.emplace(pipeline, objects_, host_, desc);
+    objects_.compute_pipelines.emplace(pipeline, trial_.pass(Pipeline(objects_, host_, desc)));
 }
 
 void Backend::create_query_set(pgfx_query_set set, const pgfx_query_set_desc& desc) {
@@ -198,20 +203,20 @@ void Backend::create_surface(pgfx_surface surface, const pgfx_surface_desc& desc
     if (desc.system != PGFX_WINDOW_KMS) {
         throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "not_a_screen", "virgl shows its own pictures only through KMS");
     }
-    screens_.emplace(surface, queue_, desc);
+    surfaces_.emplace(surface, queue_, desc);
 }
 
 void Backend::destroy_surface(pgfx_surface surface) {
-    std::erase(acquired_, &screens_[surface]);
-    screens_.erase(surface);
+    std::erase(acquired_, &surfaces_[surface]);
+    surfaces_.erase(surface);
 }
 
 sdk::Extent Backend::surface_size(pgfx_surface surface, sdk::Extent /*wanted*/) {
-    return sdk::level_extent(screens_[surface].picture(), 0);
+    return sdk::level_extent(surfaces_[surface].picture(), 0);
 }
 
 std::optional<sdk::Extent> Backend::acquire_surface_texture(pgfx_surface surface, pgfx_texture texture) {
-    Scanout& screen = screens_[surface];
+    Surface& screen = surfaces_[surface];
     acquired_.reserve(acquired_.size() + 1);
     objects_.textures.emplace(texture, screen.acquire(), screen.picture());
     acquired_.push_back(&screen);
@@ -219,6 +224,3 @@ std::optional<sdk::Extent> Backend::acquire_surface_texture(pgfx_surface surface
 }
 
 } // namespace pgfx::virgl
-
-PGFX_DEFINE_BACKEND(pgfx::virgl::Backend, "virgl",
-                    "A host's GPU by the VirGL protocol: virtio, a socket or in process.");

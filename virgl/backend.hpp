@@ -2,7 +2,8 @@
 #pragma once
 
 #include "virgl/frame.hpp"
-#include "virgl/scanout.hpp"
+#include "virgl/shader_trial.hpp"
+#include "virgl/surface.hpp"
 
 #include <polygfx/sdk/backend.hpp>
 
@@ -60,7 +61,7 @@ public:
 
     void create_surface(pgfx_surface surface, const pgfx_surface_desc& desc);
     void destroy_surface(pgfx_surface surface);
-    pgfx_format surface_format(pgfx_surface surface) { return screens_[surface].picture().format; }
+    pgfx_format surface_format(pgfx_surface surface) { return surfaces_[surface].picture().format; }
     sdk::Extent surface_size(pgfx_surface surface, sdk::Extent wanted);
     std::optional<sdk::Extent> acquire_surface_texture(pgfx_surface surface, pgfx_texture texture);
 
@@ -73,10 +74,11 @@ private:
     Capabilities host_;
     pgfx_adapter_info adapter_;
     Queue queue_;
+    ShaderTrial trial_;
     ObjectCache cache_;
     Transfers transfers_;
-    sdk::SlotTable<pgfx_surface, Scanout> screens_;
-    std::vector<Scanout*> acquired_;
+    sdk::SlotTable<pgfx_surface, Surface> surfaces_;
+    std::vector<Surface*> acquired_;
     Objects objects_;
     FrameEncoder encoder_;
 

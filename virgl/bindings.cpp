@@ -1,6 +1,6 @@
 #include "virgl/bindings.hpp"
 
-#include "virgl/adapter.hpp"
+#include "virgl/formats.hpp"
 #include "virgl/objects.hpp"
 
 #include <polygfx/sdk/descriptors.hpp>
@@ -89,31 +89,6 @@ void bind_buffer(Queue& queue, BoundEntry& bound, Buffer& buffer, const pgfx_bin
 }
 
 } // namespace
-
-SharedObject make_sampler(ObjectCache& cache, const pgfx_sampler_desc& desc) {
-    constexpr uint32_t wraps[] = {0, 0, 4, 2, 3}; // By pgfx_address_mode.
-    constexpr uint32_t seamless_cubes = 1U << 19U;
-    const auto linear = [](pgfx_filter filter) { return filter == PGFX_FILTER_LINEAR ? 1U : 0U; };
-    const uint32_t comparison = desc.compare != 0 ? 1U << 15U | (desc.compare - PGFX_COMPARE_NEVER) << 16U : 0;
-    const uint32_t modes = wraps[desc.address_u] | wraps[desc.address_v] << 3U | wraps[desc.address_w] << 6U |
-                           linear(desc.min_filter) << 9U | linear(desc.mip_filter) << 11U |
-                           linear(desc.mag_filter) << 13U | comparison | seamless_cubes;
-    const float shade = desc.border == PGFX_BORDER_WHITE ? 1 : 0;
-    const float alpha = desc.border == PGFX_BORDER_WHITE || desc.border == PGFX_BORDER_BLACK ? 1 : 0;
-    return cache.state(ObjectKind::sampler,
-                       to_words(modes, 0.0F, desc.min_lod, desc.max_lod, shade, shade, shade, alpha));
-}
-
-BindGroupLayout::BindGroupLayout(const pgfx_bind_group_layout_desc& desc)
-    : bindings(desc.entries, desc.entries + desc.entry_count) {}
-
-uint32_t BindGroupLayout::first_entry(uint32_t binding) const {
-    uint32_t position = 0;
-    for (const pgfx_layout_entry& entry : bindings) {
-        position += entry.binding < binding ? entry.count : 0;
-    }
-    return position;
-}
 
 BindGroup::BindGroup(Queue& queue, Objects& objects, const pgfx_bind_group_desc& desc) : entries(desc.entry_count) {
     size_t position = 0;

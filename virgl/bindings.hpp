@@ -1,7 +1,6 @@
-// Samplers, layouts and bind groups.
+// Bind groups.
 #pragma once
 
-#include "virgl/object_cache.hpp"
 #include "virgl/view_copy.hpp"
 
 #include <polygfx/bindings.h>
@@ -9,17 +8,6 @@
 namespace pgfx::virgl {
 
 struct Objects;
-
-SharedObject make_sampler(ObjectCache& cache, const pgfx_sampler_desc& desc);
-
-struct BindGroupLayout {
-    explicit BindGroupLayout(const pgfx_bind_group_layout_desc& desc);
-
-    // Where a binding's first element is among a group's entries.
-    [[nodiscard]] uint32_t first_entry(uint32_t binding) const;
-
-    std::vector<pgfx_layout_entry> bindings;
-};
 
 // One element of a binding, as the host's commands want it.
 struct BoundEntry {

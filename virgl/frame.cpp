@@ -21,22 +21,35 @@ std::array<uint32_t, 4> pack_integers(const pgfx_format_info& format, const pgfx
 
 FrameEncoder::FrameEncoder(Queue& queue, ObjectCache& cache, Transfers& transfers, Objects& objects)
     : queue_(queue), transfers_(transfers), objects_(objects), bindings_(queue, cache, transfers),
-      default_rasterizer_(cache.state(ObjectKind::rasterizer, default_rasterizer())) {
+      default_rasterizer_(cache.state(ObjectKind::rasterizer, default_rasterizer())),
+      spare_buffer_(queue, {.size = 16}) {
     queue_.bind(ObjectKind::rasterizer, default_rasterizer_->id());
     queue_.emit(Command::set_sample_mask, UINT32_MAX);
 }
 
 void FrameEncoder::encode(const pgfx_command_list& list) {
     list_ = sdk::CommandReader(list);
-    list_.for_each([this](const auto& command) -> decltype(run(command)) { run(command); });
+    scope_stores_ = false;
+    list_.for_each([this]<class Record>(const Record& command) -> decltype(run(command)) {
+        if constexpr (sdk::Scoped<Record>) {
+            begin_scope(command.scope);
+        }
+        run(command);
+    });
     transfers_.update_mirrors();
 }
 
-// OpenGL orders everything by itself but what shaders store.
+// OpenGL orders everything by itself but what shaders store, so a scope that stores has a barrier on either side.
+void FrameEncoder::begin_scope(pgfx_scope scope) {
+    const bool stores = std::ranges::any_of(
+        list_.uses(scope), [](const pgfx_use& use) { return (use.access & PGFX_ACCESS_STORAGE_WRITE) != 0; });
+    if (!std::exchange(scope_stores_, stores) && stores) {
+        queue_.emit(Command::memory_barrier, all_barriers);
+    }
+}
+
 void FrameEncoder::end_scope(pgfx_scope scope) {
-    bool stored = false;
     for (const pgfx_use& use : list_.uses(scope)) {
-        stored = stored || (use.access & PGFX_ACCESS_STORAGE_WRITE) != 0;
         const bool written = (use.access & PGFX_ACCESS_WRITES) != 0;
         if (written && use.kind == PGFX_RESOURCE_TEXTURE) {
             ++objects_.textures[{use.resource}].version;
@@ -44,7 +57,7 @@ void FrameEncoder::end_scope(pgfx_scope scope) {
             ++objects_.buffers[{use.resource}].version;
         }
     }
-    if (stored) {
+    if (scope_stores_) {
         queue_.emit(Command::memory_barrier, all_barriers);
     }
     bindings_.end_scope();
@@ -178,6 +191,7 @@ void FrameEncoder::clear_color(uint32_t index, const pgfx_color_attachment& colo
 }
 
 void FrameEncoder::run(const pgfx_cmd_end_render_pass& /*command*/) {
+    release_draw_buffers();
     bindings_.end_pass();
     // The host skips a buffer whose id it already has, and ids are used again.
     queue_.add(Command::set_vertex_buffers, ObjectKind::none, 0);
@@ -194,7 +208,12 @@ void FrameEncoder::run(const pgfx_cmd_end_render_pass& /*command*/) {
 }
 
 void FrameEncoder::run(const pgfx_cmd_set_render_pipeline& command) {
-    bindings_.set_pipeline(objects_.render_pipelines[command.pipeline]);
+    Pipeline& pipeline = objects_.render_pipelines[command.pipeline];
+    // The last state is the vertex elements, and the host has a vertex array for each set of them.
+    if (host_holds_buffers_ && pipeline.states.back().words != bindings_.pipeline().states.back().words) {
+        release_draw_buffers();
+    }
+    bindings_.set_pipeline(pipeline);
     vertex_buffers_changed_ = true;
 }
 
@@ -246,6 +265,21 @@ void FrameEncoder::prepare_draw(const DrawNumbers& numbers) {
     }
 }
 
+// A draw's buffers stay bound in the host's driver, even once they are destroyed. A new buffer may then get the same
+// OpenGL name, and both the host and Mesa skip binding a name that they have. Only another draw unbinds them.
+void FrameEncoder::release_draw_buffers() {
+    if (!host_holds_buffers_) {
+        return;
+    }
+    const size_t count = bindings_.pipeline().elements.size();
+    uint32_t* words = queue_.add(Command::set_vertex_buffers, ObjectKind::none, 3 * count);
+    for (size_t index = 0; index < count; ++index) {
+        words = std::ranges::copy(to_words(0, 0, spare_buffer_.resource.id()), words).out;
+    }
+    emit_draw({}, false);
+    host_holds_buffers_ = false;
+}
+
 // The host ignores a draw's first index.
 void FrameEncoder::bind_indices(uint32_t first_index) {
     const BufferPlace place{indices_.resource, indices_.offset + first_index * index_size_};
@@ -268,6 +302,7 @@ void FrameEncoder::draw(const pgfx_draw_indexed_arguments& arguments, uint32_t d
 
 void FrameEncoder::emit_draw(const pgfx_draw_indexed_arguments& arguments, bool indexed, const Indirect* indirect) {
     const Pipeline& pipeline = bindings_.pipeline();
+    host_holds_buffers_ = host_holds_buffers_ || indexed || indirect != nullptr || !pipeline.elements.empty();
     const Indirect source = indirect != nullptr ? *indirect : Indirect{};
     const auto words =
         to_words(arguments.first_index, arguments.index_count, pipeline.primitive, indexed, arguments.instance_count,

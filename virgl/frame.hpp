@@ -64,12 +64,14 @@ private:
     void run(const pgfx_cmd_write_timestamp& command);
     void run(const pgfx_cmd_resolve_queries& command);
 
+    void begin_scope(pgfx_scope scope);
     void end_scope(pgfx_scope scope);
     Texture* stand_in(const pgfx_color_attachment& color);
     uint32_t attach(const pgfx_color_attachment& color);
     void finish(const pgfx_color_attachment& color);
     void clear_color(uint32_t index, const pgfx_color_attachment& color);
     void prepare_draw(const DrawNumbers& numbers);
+    void release_draw_buffers();
     void bind_indices(uint32_t first_index);
     void draw(const pgfx_draw_arguments& arguments, uint32_t draw_index);
     void draw(const pgfx_draw_indexed_arguments& arguments, uint32_t draw_index);
@@ -83,11 +85,14 @@ private:
     Objects& objects_;
     PassBindings bindings_;
     SharedObject default_rasterizer_;
+    Buffer spare_buffer_;
     sdk::CommandReader list_;
+    bool scope_stores_ = false;
 
     const pgfx_cmd_begin_render_pass* pass_ = nullptr;
     std::array<BufferPlace, PGFX_MAX_VERTEX_BUFFERS> vertex_buffers_;
     bool vertex_buffers_changed_ = false;
+    bool host_holds_buffers_ = false;
     BufferPlace indices_;
     uint64_t index_bytes_ = 0; // From the binding's offset to the buffer's end.
     uint32_t index_size_ = 4;

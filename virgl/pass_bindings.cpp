@@ -27,7 +27,7 @@ void PassBindings::set_pipeline(Pipeline& pipeline) {
 }
 
 void PassBindings::bind_shaders(const Pipeline& pipeline) {
-    std::array<std::optional<uint32_t>, 6> wanted;
+    std::array<std::optional<uint32_t>, shader_type_count> wanted;
     if (pipeline.stages.front().type == ShaderType::vertex) {
         wanted[to_word(ShaderType::tess_control)] = 0;
         wanted[to_word(ShaderType::tess_evaluation)] = 0;
@@ -197,8 +197,6 @@ uint32_t PassBindings::value(const PipelineStage& stage, const tgsi::Constant& c
         return numbers_.base_instance;
     case draw_index:
         return numbers_.draw_index;
-    case uniform_bytes:
-        return entry(stage.uniform_buffers.slots[constant.index]).size;
     case storage_bytes:
         return entry(stage.storage_buffers.slots[constant.index]).size;
     case texture_levels:

@@ -63,8 +63,8 @@ private:
     bool constants_changed_ = false;
 
     // What the host has, in this pass.
-    std::array<std::optional<uint32_t>, 6> shaders_; // By ShaderType.
-    std::array<uint32_t, 6> states_{};               // By ObjectKind.
+    std::array<std::optional<uint32_t>, shader_type_count> shaders_; // By ShaderType.
+    std::array<uint32_t, 6> states_{};                               // By ObjectKind.
     uint32_t stages_with_views_ = 0;
     bool has_copies_ = false;
     std::vector<ViewCopy*> written_copies_;

@@ -2,6 +2,7 @@
 
 #include "shader/ir/lower.hpp"
 #include "virgl/adapter.hpp"
+#include "virgl/formats.hpp"
 #include "virgl/objects.hpp"
 
 #include <polygfx/sdk/descriptors.hpp>
@@ -88,7 +89,7 @@ tgsi::Program translate(const Objects& objects, const Capabilities& host, StageL
                 shaders.push_back(ir::lower({*words, stage, desc->entry_point, constants}));
             }
         }
-        return tgsi::translate(shaders, state, {host.glsl_version, host.flags_1, host.flags_2});
+        return tgsi::translate(shaders, state, {host.glsl_version});
     } catch (const ir::Unsupported& error) {
         throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "shader_refused", error.what());
     }
@@ -124,14 +125,15 @@ PipelineStage link_stage(const Objects& objects, Layouts layouts, tgsi::Stage co
     for (const auto& [kind, index] : code.constants) {
         using enum tgsi::Constant::Kind;
         stage.reads_draw_numbers |= kind == base_vertex || kind == base_instance || kind == draw_index;
-        stage.measured_groups |= kind == uniform_bytes    ? bit(code.uniform_buffers[index].group)
-                                 : kind == storage_bytes  ? bit(code.storage_buffers[index].group)
+        stage.measured_groups |= kind == storage_bytes    ? bit(code.storage_buffers[index].group)
                                  : kind == texture_levels ? bit(code.textures[index].texture.group)
                                                           : 0;
     }
     stage.code = std::move(code);
     return stage;
 }
+
+} // namespace
 
 // A long text goes in several commands: the first gives its length, and the others their offsets.
 HostObject send_shader(Queue& queue, const PipelineStage& stage, uint32_t shared_bytes) {
@@ -152,8 +154,6 @@ HostObject send_shader(Queue& queue, const PipelineStage& stage, uint32_t shared
     }
     return shader;
 }
-
-} // namespace
 
 std::vector<uint32_t> default_rasterizer() {
     return rasterizer_words({}, {});

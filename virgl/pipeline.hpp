@@ -67,6 +67,8 @@ struct Pipeline {
     bool on_host = false;
 };
 
+HostObject send_shader(Queue& queue, const PipelineStage& stage, uint32_t shared_bytes);
+
 // The rasteriser for when no pipeline is bound: the host reads a viewport's depth range by the current one.
 std::vector<uint32_t> default_rasterizer();
 

@@ -38,6 +38,7 @@ enum class Command : uint8_t {
     query_result_to_buffer = 42,
     copy_transfer = 45,
     clear_texture = 47,
+    link_shaders = 52,
 };
 
 enum class ObjectKind : uint8_t {
@@ -58,6 +59,7 @@ constexpr uint32_t command_header(Command command, ObjectKind kind, uint32_t wor
 }
 
 enum class ShaderType : uint8_t { vertex, fragment, geometry, tess_control, tess_evaluation, compute };
+constexpr uint32_t shader_type_count = 6;
 
 enum class Target : uint8_t { buffer, d1, d2, d3, cube, rectangle, d1_array, d2_array, cube_array };
 
@@ -88,7 +90,8 @@ constexpr uint32_t linear = 0x100;
 enum class Direction : uint8_t { to_host = 1, from_host = 3 };
 
 constexpr uint32_t byte_format = 64; // Of every buffer.
-constexpr uint32_t all_barriers = 0xFFF;
+// Hosts differ in how many kinds they know, and order later copies and reads only if all of them are named.
+constexpr uint32_t all_barriers = UINT32_MAX;
 
 // In texels, or in a buffer's bytes. Layers and faces count along z.
 struct Box {
@@ -174,7 +177,8 @@ struct Capabilities {
     uint32_t texture_size_3d;
     uint32_t texture_size_cube;
     uint32_t combined_storage_buffers;
-    uint32_t unused_4[15];
+    uint32_t unused_4[14];
+    uint32_t revision; // It rises as the host changes. Version 0.10.4 has 15.
     FormatMask readback_formats;
     FormatMask scanout_formats;
     uint32_t flags_2;

@@ -8,8 +8,6 @@
 namespace pgfx::virgl {
 namespace {
 
-constexpr uint32_t ring_bytes = 3 * Queue::most_staged_bytes;
-constexpr uint32_t proof_offset = ring_bytes; // In the staging buffer.
 constexpr uint32_t staging_alignment = 16;
 
 // Destroyed resources wait for the open batch, so it is sent once they add up.
@@ -57,13 +55,14 @@ HostObject& HostObject::swap(HostObject& other) noexcept {
     return *this;
 }
 
-Queue::Queue(std::unique_ptr<Transport> transport) : transport_(std::move(transport)) {
+Queue::Queue(std::unique_ptr<Transport> transport, uint32_t ring_bytes)
+    : transport_(std::move(transport)), ring_bytes_(ring_bytes) {
     for (Batch& batch : batches_) {
         batch.words = std::make_unique_for_overwrite<uint32_t[]>(batch_words);
         batch.released.reserve(most_released);
     }
     words_ = current_batch().words.get();
-    staging_ = create({.bind = bind::staging, .width = ring_bytes + staging_alignment});
+    staging_ = create({.bind = bind::staging, .width = ring_bytes_ + staging_alignment});
     try {
         witness_ = create({.bind = bind::vertex_buffer, .width = 8});
     } catch (...) {
@@ -87,9 +86,9 @@ void Queue::transfer(Direction direction, uint32_t resource, uint32_t level, con
 
 Staged Queue::stage(uint64_t bytes) {
     bytes = sdk::align_up(bytes, staging_alignment);
-    const bool wraps = staging_head_ % ring_bytes + bytes > ring_bytes;
-    const uint64_t start = wraps ? sdk::align_up(staging_head_, ring_bytes) : staging_head_;
-    const auto has_room = [&] { return start + bytes - staging_tail_ <= ring_bytes; };
+    const bool wraps = staging_head_ % ring_bytes_ + bytes > ring_bytes_;
+    const uint64_t start = wraps ? sdk::align_up(staging_head_, ring_bytes_) : staging_head_;
+    const auto has_room = [&] { return start + bytes - staging_tail_ <= ring_bytes_; };
     if (!has_room()) {
         ++counters.stalls;
         submit();
@@ -98,7 +97,7 @@ Staged Queue::stage(uint64_t bytes) {
     }
     check();
     staging_head_ = start + bytes;
-    return Staged{staging_.id, 0, staging_.backing.data()} + start % ring_bytes;
+    return Staged{staging_.id, 0, staging_.backing.data()} + start % ring_bytes_;
 }
 
 uint64_t Queue::submit() {
@@ -171,7 +170,7 @@ void Queue::add_proof_of_life() noexcept {
     close_with(Command::inline_write, to_words(witness, 0, 0, 0, 0, 0, 0, 0, 4, 1, 1, pending()));
     close_with(Command::copy_region, to_words(witness, 0, 4, 0, 0, witness, 0, 0, 0, 0, 4, 1, 1));
     close_with(Command::copy_transfer,
-               to_words(witness, 0, 0, 0, 0, 4, 0, 0, 4, 1, 1, staging_.id, proof_offset, Direction::from_host));
+               to_words(witness, 0, 0, 0, 0, 4, 0, 0, 4, 1, 1, staging_.id, ring_bytes_, Direction::from_host));
 }
 
 // On the queue's thread. A batch has a fence if it has a `staging_end`.
@@ -181,7 +180,7 @@ void Queue::run(Batch& batch, size_t words, uint64_t serial, std::optional<uint6
             transport_->submit({batch.words.get(), words}, staging_end.has_value());
         }
         if (const uint32_t proof = to_word(serial);
-            !lost_ && staging_end && std::memcmp(&staging_.backing[proof_offset], &proof, sizeof proof) != 0) {
+            !lost_ && staging_end && std::memcmp(&staging_.backing[ring_bytes_], &proof, sizeof proof) != 0) {
             lose_device("context_killed", "the VirGL host refused a command or a shader, and has stopped drawing");
         }
     } catch (const sdk::Error& error) {

@@ -97,7 +97,8 @@ public:
     static constexpr uint32_t most_command_words = 16384;
     static constexpr uint32_t most_staged_bytes = 4U << 20U;
 
-    explicit Queue(std::unique_ptr<Transport> transport);
+    // `ring_bytes` is the size of the staging memory. It may be 0 if stage() is never called.
+    explicit Queue(std::unique_ptr<Transport> transport, uint32_t ring_bytes = 3 * most_staged_bytes);
     Queue(const Queue&) = delete;
     Queue& operator=(const Queue&) = delete;
     ~Queue();
@@ -152,7 +153,7 @@ public:
     void drain() { thread_.drain(); }
 
     std::vector<std::string> take_messages();
-    [[nodiscard]] int drm_node() const { return transport_->drm_node(); }
+    [[nodiscard]] const Transport& transport() const { return *transport_; }
 
     Counters counters;
 
@@ -190,7 +191,8 @@ private:
     uint32_t last_id_ = 0;
     std::vector<uint32_t> free_ids_;
 
-    HostResource staging_;
+    const uint32_t ring_bytes_;
+    HostResource staging_; // The ring, and then the proof of life.
     HostResource witness_;
     uint64_t staging_head_ = 0; // This and the tail count bytes without wrapping.
 

@@ -1,6 +1,6 @@
 #include "virgl/transfers.hpp"
 
-#include "virgl/adapter.hpp"
+#include "virgl/formats.hpp"
 
 namespace pgfx::virgl {
 namespace {
@@ -17,6 +17,17 @@ template <class Visit>
 void for_each_piece(uint64_t size, uint64_t most, Visit visit) {
     for (uint64_t done = 0; done < size; done += most) {
         visit(done, std::min(most, size - done));
+    }
+}
+
+// Calls visit(piece, offset in the piece, offset in the buffer, size) for each part of a range of a buffer's mirror.
+template <class Visit>
+void for_each_mirrored(const Buffer& buffer, uint64_t begin, uint64_t end, Visit visit) {
+    while (begin < end) {
+        const uint64_t within = begin % Buffer::mirror_piece_bytes;
+        const uint64_t size = std::min(end - begin, Buffer::mirror_piece_bytes - within);
+        visit(buffer.mirror[begin / Buffer::mirror_piece_bytes], to_word(within), begin, size);
+        begin += size;
     }
 }
 
@@ -125,6 +136,14 @@ void Transfers::read_buffer(Buffer& buffer, uint64_t offset, std::span<std::byte
     });
 }
 
+void Transfers::read_mirror(const Buffer& buffer, uint64_t offset, std::span<std::byte> bytes) {
+    queue_.finish(buffer.mirror_serial);
+    for_each_mirrored(buffer, offset, offset + bytes.size(),
+                      [&](const Resource& piece, uint32_t within, uint64_t start, uint64_t size) {
+                          std::memcpy(&bytes[start - offset], &piece.backing()[within], size);
+                      });
+}
+
 void Transfers::fill_buffer(Buffer& buffer, uint64_t offset, uint64_t size, uint32_t value) {
     constexpr uint64_t pattern_bytes = 256U << 10U;
     const uint64_t words = sdk::divide_up(std::min(size, pattern_bytes), sizeof value);
@@ -144,7 +163,7 @@ void Transfers::copy_buffer(const Buffer& source, uint64_t from, Buffer& destina
 
 void Transfers::note_written(Buffer& buffer, uint64_t offset, uint64_t size) {
     ++buffer.version;
-    if (buffer.mirror.id() == 0) {
+    if (buffer.mirror.empty()) {
         return;
     }
     if (buffer.stale_end == 0) {
@@ -158,8 +177,11 @@ void Transfers::update_mirrors() {
     for (Buffer* buffer : stale_mirrors_) {
         const uint64_t begin = std::exchange(buffer->stale_begin, UINT64_MAX);
         const uint64_t end = std::exchange(buffer->stale_end, 0);
-        queue_.transfer(Direction::from_host, buffer->resource.id(), 0, byte_range(begin, end - begin),
-                        {buffer->mirror.id(), to_word(begin)});
+        for_each_mirrored(*buffer, begin, end,
+                          [&](const Resource& piece, uint32_t within, uint64_t start, uint64_t size) {
+                              queue_.transfer(Direction::from_host, buffer->resource.id(), 0, byte_range(start, size),
+                                              {piece.id(), within});
+                          });
         buffer->mirror_serial = queue_.pending();
     }
     stale_mirrors_.clear();

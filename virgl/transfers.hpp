@@ -4,7 +4,8 @@
 // program, and one aspect of a texture with two, which the host moves only together.
 #pragma once
 
-#include "virgl/resources.hpp"
+#include "virgl/buffer.hpp"
+#include "virgl/texture.hpp"
 
 #include <polygfx/passes.h>
 #include <polygfx/sdk/regions.hpp>
@@ -26,6 +27,8 @@ public:
 
     void write_buffer(Buffer& buffer, uint64_t offset, std::span<const std::byte> bytes);
     void read_buffer(Buffer& buffer, uint64_t offset, std::span<std::byte> bytes);
+    // Of a readback buffer. It waits only if the mirror is not yet right.
+    void read_mirror(const Buffer& buffer, uint64_t offset, std::span<std::byte> bytes);
     void fill_buffer(Buffer& buffer, uint64_t offset, uint64_t size, uint32_t value);
     void copy_buffer(const Buffer& source, uint64_t from, Buffer& destination, uint64_t to, uint64_t size);
     // For what writes a buffer by other means.

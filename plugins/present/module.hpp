@@ -1,17 +1,15 @@
-// What the present modules share: the table of present.h made from a class, and the ownership of files and mappings.
+// What the present modules share: the table of present.h made from a class, and the ownership of shared memory.
 #pragma once
 
 #include <polygfx/present.h>
 #include <polygfx/sdk/backend.hpp>
+#include <polygfx/sdk/posix.hpp>
 
-#include <poll.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <chrono>
 #include <optional>
-#include <system_error>
 #include <utility>
 
 namespace pgfx::present {
@@ -30,18 +28,7 @@ inline constexpr uint32_t texel_bytes = 4;
 
 // "`what`: " and the text of errno.
 inline std::string with_errno(const std::string& what) {
-    return what + ": " + std::generic_category().message(errno);
-}
-
-// Whether there is something to read, or an error to find, before the deadline.
-inline bool wait_readable(int descriptor, Clock::time_point deadline) {
-    pollfd watched{descriptor, POLLIN};
-    int ready = 0;
-    do {
-        const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-        ready = poll(&watched, 1, static_cast<int>(std::max<decltype(+left)>(left, 0)));
-    } while (ready < 0 && errno == EINTR);
-    return ready != 0;
+    return what + ": " + sdk::errno_text();
 }
 
 // Owns what a C library's function releases.
@@ -52,34 +39,10 @@ struct Releaser {
 template <class Object, auto Release>
 using Owned = std::unique_ptr<Object, Releaser<Release>>;
 
-class File {
-public:
-    File() = default;
-    explicit File(int descriptor) : descriptor_(descriptor) {}
-    File(File&& other) noexcept : descriptor_(other.release()) {}
-
-    File& operator=(File&& other) noexcept {
-        std::swap(descriptor_, other.descriptor_);
-        return *this;
-    }
-
-    ~File() {
-        if (descriptor_ >= 0) {
-            close(descriptor_);
-        }
-    }
-
-    [[nodiscard]] int get() const { return descriptor_; }
-    int release() { return std::exchange(descriptor_, -1); }
-
-private:
-    int descriptor_ = -1;
-};
-
 // Memory of that size that another process can map.
-inline File shared_memory(size_t size) {
-    File file(memfd_create("polygfx", MFD_CLOEXEC));
-    if (file.get() < 0 || ftruncate(file.get(), static_cast<off_t>(size)) != 0) {
+inline sdk::Descriptor shared_memory(size_t size) {
+    sdk::Descriptor file(memfd_create("polygfx", MFD_CLOEXEC));
+    if (!file || ftruncate(file.get(), static_cast<off_t>(size)) != 0) {
         throw sdk::Error(PGFX_ERROR_OUT_OF_MEMORY, "out_of_memory", with_errno("no shared memory for the picture"));
     }
     return file;
@@ -87,8 +50,8 @@ inline File shared_memory(size_t size) {
 
 class Mapping {
 public:
-    Mapping(const File& file, size_t size, uint64_t offset = 0)
-        : address_(mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), static_cast<off_t>(offset))),
+    Mapping(int file, size_t size, uint64_t offset = 0)
+        : address_(mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, static_cast<off_t>(offset))),
           size_(size) {
         if (address_ == MAP_FAILED) {
             throw sdk::Error(PGFX_ERROR_OUT_OF_MEMORY, "out_of_memory", with_errno("the picture can't be mapped"));

@@ -11,6 +11,7 @@ namespace {
 
 // A compositor may never answer a window that is hidden.
 constexpr std::chrono::milliseconds longest_wait{100};
+constexpr std::chrono::seconds longest_round_trip{10};
 
 // Our view of the program's connection, and of the globals that the compositor offers.
 class Connection {
@@ -36,14 +37,26 @@ public:
         return wrapper;
     }
 
-    void round_trip() const { require(wl_display_roundtrip_queue(display_, queue_.get()) >= 0); }
+    // libwayland's own would wait for ever on a compositor that has stopped.
+    void round_trip() const {
+        static constexpr wl_callback_listener listener{
+            [](void* answered, wl_callback*, uint32_t) { *static_cast<bool*>(answered) = true; }};
+        bool answered = false;
+        const Owned<wl_callback, wl_callback_destroy> callback(wl_display_sync(wrap(display_).get()));
+        require(callback != nullptr);
+        wl_callback_add_listener(callback.get(), &listener, &answered);
+        if (!wait_until([&] { return answered; }, longest_round_trip)) {
+            surface_lost("the Wayland compositor does not answer");
+        }
+    }
+
     void flush() const { require(wl_display_flush(display_) >= 0 || errno == EAGAIN); }
     void require_alive() const { require(wl_display_get_error(display_) == 0); }
 
     // Handles our events until `done` holds or the time runs out. Other threads may be reading the connection too.
     template <class Condition>
-    bool wait_until(Condition done) const {
-        const Clock::time_point deadline = Clock::now() + longest_wait;
+    bool wait_until(Condition done, Clock::duration limit = longest_wait) const {
+        const Clock::time_point deadline = Clock::now() + limit;
         while (true) {
             require(wl_display_dispatch_queue_pending(display_, queue_.get()) >= 0);
             if (done()) {
@@ -53,7 +66,7 @@ public:
             if (wl_display_prepare_read_queue(display_, queue_.get()) != 0) {
                 continue;
             }
-            if (Clock::now() >= deadline || !wait_readable(wl_display_get_fd(display_), deadline)) {
+            if (Clock::now() >= deadline || !sdk::wait_until_ready(wl_display_get_fd(display_), POLLIN, deadline)) {
                 wl_display_cancel_read(display_);
                 return false;
             }
@@ -117,7 +130,7 @@ public:
 private:
     static size_t bytes_of(sdk::Extent size) { return size_t{size.width} * size.height * texel_bytes; }
 
-    Picture(wl_shm* shm, sdk::Extent size, const File& file) : size(size), memory(file, bytes_of(size)) {
+    Picture(wl_shm* shm, sdk::Extent size, const sdk::Descriptor& file) : size(size), memory(file.get(), bytes_of(size)) {
         static constexpr wl_buffer_listener listener{
             [](void* user, wl_buffer*) { static_cast<Picture*>(user)->busy = false; }};
         const Owned<wl_shm_pool, wl_shm_pool_destroy> pool(wl_shm_create_pool(shm, file.get(), memory.size()));

@@ -68,6 +68,13 @@ public:
     xcb_window_t id;
 };
 
+// Some servers pack a depth of 24 into three bytes.
+bool has_whole_words(const xcb_setup_t& setup, uint8_t depth) {
+    const std::span formats(xcb_setup_pixmap_formats(&setup), setup.pixmap_formats_len);
+    const auto format = std::ranges::find(formats, depth, &xcb_format_t::depth);
+    return format != formats.end() && format->bits_per_pixel == 32 && format->scanline_pad <= 32;
+}
+
 bool is_bgra(const xcb_setup_t& setup, xcb_visualid_t id) {
     for (auto screen = xcb_setup_roots_iterator(&setup); screen.rem != 0; xcb_screen_next(&screen)) {
         for (auto depth = xcb_screen_allowed_depths_iterator(screen.data); depth.rem != 0; xcb_depth_next(&depth)) {
@@ -75,7 +82,7 @@ bool is_bgra(const xcb_setup_t& setup, xcb_visualid_t id) {
             const auto visual = std::ranges::find(visuals, id, &xcb_visualtype_t::visual_id);
             if (visual != visuals.end()) {
                 return visual->red_mask == 0xFF0000 && visual->blue_mask == 0xFF &&
-                       setup.image_byte_order == XCB_IMAGE_ORDER_LSB_FIRST;
+                       setup.image_byte_order == XCB_IMAGE_ORDER_LSB_FIRST && has_whole_words(setup, depth.data->depth);
             }
         }
     }
@@ -98,7 +105,9 @@ float rate_of(const xcb_randr_get_screen_resources_current_reply_t& resources, x
     for (const xcb_randr_mode_info_t& mode :
          std::span(xcb_randr_get_screen_resources_current_modes(&resources), resources.num_modes)) {
         if (mode.id == id && mode.htotal != 0 && mode.vtotal != 0) {
-            return static_cast<float>(static_cast<double>(mode.dot_clock) / mode.htotal / mode.vtotal);
+            const double fields = (mode.mode_flags & XCB_RANDR_MODE_FLAG_INTERLACE) != 0 ? 2 : 1;
+            const double scans = (mode.mode_flags & XCB_RANDR_MODE_FLAG_DOUBLE_SCAN) != 0 ? 2 : 1;
+            return static_cast<float>(fields * mode.dot_clock / mode.htotal / mode.vtotal / scans);
         }
     }
     return 0;
@@ -110,7 +119,7 @@ public:
         : window_(desc), depth_(window_.geometry()->depth), shares_memory_(can_share_memory(window_)) {
         if (!is_bgra(*xcb_get_setup(window_.connection), window_.attributes()->visual)) {
             throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "unsupported_window",
-                             "the X window has a depth of " + std::to_string(depth_) + ", not 8 bits a colour");
+                             "the X window has a depth of " + std::to_string(depth_) + ", and its pixels are not BGRA8");
         }
         if (desc.present_mode == PGFX_PRESENT_FIFO) {
             const float hertz = refresh_rate(desc);
@@ -196,8 +205,8 @@ public:
 
 private:
     void allocate_memory(size_t bytes) {
-        File file = shared_memory(bytes);
-        memory_.emplace(file, bytes);
+        sdk::Descriptor file = shared_memory(bytes);
+        memory_.emplace(file.get(), bytes);
         if (shares_memory_) {
             const xcb_shm_seg_t segment = xcb_generate_id(window_.connection);
             shares_memory_ =

@@ -81,6 +81,9 @@ polygfx_add_conformance(software-isolated software:isolate=1 --no-skips)
 polygfx_add_conformance(opengl opengl:version=4.5)
 polygfx_add_conformance(opengl-3.3 opengl:version=3.3)
 polygfx_add_conformance(virgl-local virgl:transport=local)
+if(TEST conformance-virgl-local) # Mesa 22 gives a destroyed object's name out again only if told to, unlike other drivers.
+    set_property(TEST conformance-virgl-local APPEND PROPERTY ENVIRONMENT force_gl_names_reuse=true)
+endif()
 polygfx_add_conformance(vulkan vulkan)
 polygfx_add_conformance(vulkan-staged vulkan:memory=staged)
 

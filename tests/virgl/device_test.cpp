@@ -19,10 +19,35 @@ struct Local : pgfx::Device {
         return found->value;
     }
 
+    [[nodiscard]] pgfx::ShaderModule module(pgfx_stages stage, const char* source) const {
+        return create_shader_module(pgfx::glsl::compile({.source = source, .stage = stage}).code);
+    }
+
+    // Runs the commands with a pipeline that draws each vertex's index to the one pixel of a new target.
+    template <class Commands>
+    uint32_t draw_points(const char* fragment, Commands commands) const {
+        const char* vertex = R"(#version 450
+            layout(location = 0) flat out uint index;
+            void main() { index = gl_VertexIndex; gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 1; })";
+        const pgfx::RenderPipeline pipeline =
+            create_render_pipeline({.vertex = {module(PGFX_STAGE_VERTEX, vertex)},
+                                    .fragment = {module(PGFX_STAGE_FRAGMENT, fragment)},
+                                    .primitive = {PGFX_TOPOLOGY_POINTS},
+                                    .colors = {{.format = PGFX_FORMAT_R32_UINT}}});
+        const pgfx::Texture target =
+            create_texture({.width = 1, .format = PGFX_FORMAT_R32_UINT, .usage = PGFX_TEXTURE_ATTACHMENT});
+        pgfx::Frame frame = begin_frame();
+        pgfx::RenderPass pass = frame.begin_render_pass({.colors = {{.texture = target}}});
+        pass.set_pipeline(pipeline);
+        commands(pass);
+        pass.end();
+        frame.end();
+        return target.read<uint32_t>()[0];
+    }
+
     void compute(const char* source, const std::vector<pgfx_bind_entry>& entries) const {
         const pgfx::ComputePipeline pipeline =
-            create_compute_pipeline({.compute = {create_shader_module(
-                                         pgfx::glsl::compile({.source = source, .stage = PGFX_STAGE_COMPUTE}).code)}});
+            create_compute_pipeline({.compute = {module(PGFX_STAGE_COMPUTE, source)}});
         const pgfx::BindGroup group = create_bind_group(pipeline.layout(0), entries);
         pgfx::Frame frame = begin_frame();
         pgfx::ComputePass pass = frame.begin_compute_pass();
@@ -34,7 +59,17 @@ struct Local : pgfx::Device {
     }
 };
 
+// Mesa is made more like other drivers, in this process and its servers, before it is loaded.
+struct StricterMesa {
+    StricterMesa() {
+        setenv("force_gl_names_reuse", "true", 1);
+        setenv("MESA_EXTENSION_OVERRIDE", "-GL_EXT_texture_shadow_lod", 1);
+    }
+};
+
 } // namespace
+
+BOOST_TEST_GLOBAL_FIXTURE(StricterMesa);
 
 BOOST_AUTO_TEST_CASE(devices_in_one_process_keep_apart) {
     auto first = std::make_unique<Local>();
@@ -131,4 +166,76 @@ BOOST_FIXTURE_TEST_CASE(a_later_layer_is_attached_as_the_srgb_twin, Local) {
     frame.begin_render_pass({.colors = {color}}).end();
     frame.end();
     BOOST_TEST(texture.read<uint32_t>() == (std::vector<uint32_t>{0, 128, 0})); // 0.216 encodes as 128 / 255.
+}
+
+// llvmpipe itself would give zeros.
+BOOST_FIXTURE_TEST_CASE(a_fetch_from_outside_a_texture_is_clamped_to_it, Local) {
+    const pgfx::Texture texture =
+        create_texture({.width = 2, .height = 1, .layers = 2, .levels = 2, .format = PGFX_FORMAT_R32_UINT});
+    texture.write(std::vector<uint32_t>{1, 2, 3, 4});
+    texture.write(std::vector<uint32_t>{5, 6}, {.level = 1});
+    const pgfx::Buffer texels = create_buffer({.usage = PGFX_BUFFER_TEXEL}, std::vector<uint32_t>{7, 8});
+    const pgfx::Buffer seen = create_buffer({.usage = PGFX_BUFFER_STORAGE}, std::vector<uint32_t>(5, 1000));
+    compute(R"(#version 450
+        #extension GL_EXT_samplerless_texture_functions : enable
+        layout(binding = 0) uniform utexture2DArray layers;
+        layout(binding = 1) uniform utextureBuffer texels;
+        layout(binding = 2) buffer Data { uint seen[]; };
+        void main() {
+            int far = int(seen[0]);
+            seen[0] = texelFetch(layers, ivec3(far, far, 0), 0).x;
+            seen[1] = texelFetch(layers, ivec3(0, 0, far), 0).x;
+            seen[2] = texelFetch(layers, ivec3(0), far).x;
+            seen[3] = texelFetch(layers, ivec3(1, 0, 1), far).x;
+            seen[4] = texelFetch(texels, far).x;
+        })",
+            {{.texture = texture},
+             {.binding = 1, .buffer = texels, .format = PGFX_FORMAT_R32_UINT},
+             {.binding = 2, .buffer = seen}});
+    BOOST_TEST(seen.read<uint32_t>() == (std::vector<uint32_t>{2, 3, 5, 6, 8}));
+}
+
+BOOST_FIXTURE_TEST_CASE(only_the_last_mask_of_a_lone_sample_counts, Local) {
+    const char* fragment = R"(#version 450
+        layout(location = 0) flat in uint index;
+        layout(location = 0) out uint result;
+        void main() { result = index; gl_SampleMask[0] = 0; if (index == 1) gl_SampleMask[0] = 1; })";
+    BOOST_TEST(draw_points(fragment, [](pgfx::RenderPass& pass) { pass.draw(3); }) == 1U);
+}
+
+// The driver gives each buffer the name of the one before.
+BOOST_FIXTURE_TEST_CASE(indirect_arguments_come_from_a_new_buffer_and_not_a_destroyed_one, Local) {
+    const char* fragment = R"(#version 450
+        layout(location = 0) flat in uint index;
+        layout(location = 0) out uint result;
+        void main() { result = index; })";
+    for (uint32_t first = 1; first < 5; ++first) {
+        {
+            const pgfx::Buffer arguments =
+                create_buffer({.usage = PGFX_BUFFER_INDIRECT}, std::vector<uint32_t>{1, 1, first, 0});
+            BOOST_TEST(draw_points(fragment, [&](pgfx::RenderPass& pass) { pass.draw_indirect(arguments); }) == first);
+        }
+        wait_frame(begin_frame().end());
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_large_readback_buffer_is_read_across_the_pieces_of_its_mirror, Local) {
+    constexpr uint64_t seam = 32U << 20U;
+    const std::vector<uint32_t> values = {1, 2, 3, 4};
+    const pgfx::Buffer source = create_buffer({}, values);
+    const pgfx::Buffer buffer = create_buffer({.size = seam + 8, .memory = PGFX_MEMORY_READBACK});
+    pgfx::Frame frame = begin_frame();
+    frame.copy_buffer({.source = source, .destination = buffer, .destination_offset = seam - 8});
+    wait_frame(frame.end());
+    BOOST_TEST(buffer.read<uint32_t>(seam - 8) == values);
+}
+
+// llvmpipe gives no texture 4 GiB.
+BOOST_FIXTURE_TEST_CASE(a_texture_that_the_driver_has_no_memory_for_fails_and_the_device_lives, Local) {
+    const pgfx_texture_desc huge{.width = 16384, .height = 16384, .format = PGFX_FORMAT_RGBA32_FLOAT};
+    BOOST_CHECK_EXCEPTION(static_cast<void>(create_texture(huge)), pgfx::Error, [](const pgfx::Error& error) {
+        return error.code() == PGFX_ERROR_OUT_OF_MEMORY &&
+               error.message().find("libvirglrenderer") != std::string::npos;
+    });
+    BOOST_TEST(create_buffer({}, std::vector<uint32_t>{7}).read<uint32_t>()[0] == 7U);
 }

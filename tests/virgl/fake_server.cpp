@@ -6,8 +6,12 @@
 #include <sys/un.h>
 
 using namespace pgfx::virgl;
+using pgfx::sdk::Descriptor;
 
-namespace {
+void add_flag(Capabilities& host, Flag flag) {
+    uint32_t* const words[] = {&host.flags_0, &host.flags_1, &host.flags_2};
+    *words[static_cast<uint32_t>(flag) / 32] |= 1U << (static_cast<uint32_t>(flag) % 32);
+}
 
 Capabilities modest_host() {
     Capabilities host{.version = 2,
@@ -25,18 +29,15 @@ Capabilities modest_host() {
     host.sampled_formats.words.fill(UINT32_MAX);
     host.rendered_formats.words.fill(UINT32_MAX);
     std::memset(host.renderer, '\n', sizeof host.renderer); // With no end.
-    uint32_t* const words[] = {&host.flags_0, &host.flags_1, &host.flags_2};
     for (const Flag flag :
          {Flag::base_instance, Flag::copy_image, Flag::clip_control, Flag::clear_texture, Flag::two_way_transfers}) {
-        *words[static_cast<uint32_t>(flag) / 32] |= 1U << (static_cast<uint32_t>(flag) % 32);
+        add_flag(host, flag);
     }
     return host;
 }
 
-} // namespace
-
-FakeServer::FakeServer(const std::string& socket_path, Fault first_fault)
-    : fault(first_fault), listener_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+FakeServer::FakeServer(const std::string& socket_path, Fault first_fault, const Capabilities& host)
+    : fault(first_fault), host_(host), listener_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
     sockaddr_un address{.sun_family = AF_UNIX};
     socket_path.copy(address.sun_path, sizeof address.sun_path - 1);
     if (::bind(listener_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
@@ -70,6 +71,9 @@ bool FakeServer::serve_message() {
     if (fault == Fault::stall || fault == Fault::silent_greeting) {
         return true;
     }
+    for (auto word = words.begin(); message == 6 && word != words.end(); word += std::ssize(commands.back())) {
+        commands.emplace_back(word, word + 1 + (*word >> 16U));
+    }
     if (message == 11) {
         reply(message, fault == Fault::version_too_old ? 0 : fault == Fault::version_too_new ? 4 : 3);
     } else if (message == 9) {
@@ -88,20 +92,20 @@ bool FakeServer::serve_message() {
 }
 
 void FakeServer::send_capabilities() {
-    const Capabilities host = modest_host();
-    const uint32_t size = fault == Fault::empty_capabilities ? 0 : sizeof host;
+    const uint32_t size = fault == Fault::empty_capabilities ? 0 : sizeof host_;
     const uint32_t header[] = {fault == Fault::huge_capabilities ? UINT32_MAX : size + 1, 2};
     send_bytes(header, sizeof header);
-    send_bytes(&host, fault == Fault::cut_capabilities ? size / 2 : size);
+    send_bytes(&host_, fault == Fault::cut_capabilities ? size / 2 : size);
 }
 
 void FakeServer::create_resource(uint32_t shared_bytes) {
     reply(12, fault == Fault::zero_resource ? 0 : ++last_resource_);
     if (shared_bytes == 0) {
+        ++resources_without_memory;
         return;
     }
-    staging_ = Descriptor(memfd_create("staging", fault == Fault::unsealable_shared_memory ? 0 : MFD_ALLOW_SEALING));
-    if (ftruncate(staging_.get(), fault == Fault::short_shared_memory ? 4096 : shared_bytes) != 0) {
+    Descriptor memory(memfd_create("shared", fault == Fault::unsealable_shared_memory ? 0 : MFD_ALLOW_SEALING));
+    if (ftruncate(memory.get(), fault == Fault::short_shared_memory ? 4096 : shared_bytes) != 0) {
         return;
     }
     char filler = 0;
@@ -110,10 +114,13 @@ void FakeServer::create_resource(uint32_t shared_bytes) {
     msghdr envelope{.msg_iov = &part, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
     cmsghdr* rights = CMSG_FIRSTHDR(&envelope);
     *rights = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    const int number = staging_.get();
+    const int number = memory.get();
     std::memcpy(CMSG_DATA(rights), &number, sizeof number);
     envelope.msg_controllen = fault == Fault::no_shared_memory ? 0 : sizeof control;
     sendmsg(client_.get(), &envelope, MSG_NOSIGNAL);
+    if (!staging_) {
+        staging_ = std::move(memory);
+    }
 }
 
 void FakeServer::reply(uint32_t message, uint32_t word) {

@@ -1,7 +1,7 @@
 // A vtest server that draws nothing, and misbehaves as told. It takes one client, on a thread of its own.
 #pragma once
 
-#include "virgl/transport/posix.hpp"
+#include "virgl/transport/transport.hpp"
 
 #include <atomic>
 #include <thread>
@@ -29,12 +29,19 @@ enum class Fault : uint8_t {
     dead_context,
 };
 
+// The least that the backend accepts.
+pgfx::virgl::Capabilities modest_host();
+void add_flag(pgfx::virgl::Capabilities& host, pgfx::virgl::Flag flag);
+
 class FakeServer {
 public:
-    FakeServer(const std::string& socket_path, Fault first_fault);
+    FakeServer(const std::string& socket_path, Fault first_fault,
+               const pgfx::virgl::Capabilities& host = modest_host());
     ~FakeServer();
 
     std::atomic<Fault> fault;
+    std::atomic<int> resources_without_memory = 0;
+    std::vector<std::vector<uint32_t>> commands; // Each from its header on. Read it only while the client is idle.
 
 private:
     bool serve_message();
@@ -43,9 +50,10 @@ private:
     void reply(uint32_t message, uint32_t word);
     void send_bytes(const void* bytes, size_t size) const;
 
-    pgfx::virgl::Descriptor listener_;
-    pgfx::virgl::Descriptor client_;
-    pgfx::virgl::Descriptor staging_;
+    const pgfx::virgl::Capabilities host_;
+    pgfx::sdk::Descriptor listener_;
+    pgfx::sdk::Descriptor client_;
+    pgfx::sdk::Descriptor staging_;
     uint32_t last_resource_ = 0;
     std::thread thread_;
 };

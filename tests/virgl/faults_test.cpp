@@ -2,6 +2,7 @@
 #include "fake_server.hpp"
 #include "scratch_folder.hpp"
 
+#include <polygfx/glsl.hpp>
 #include <polygfx/polygfx.hpp>
 
 #include <boost/test/unit_test.hpp>
@@ -35,12 +36,68 @@ void fill_and_wait(const pgfx::Device& device, const pgfx::Buffer& buffer, uint3
     device.wait_frame(frame.end());
 }
 
-// virgl_test_server as one process, so that ending it ends its clients' contexts.
+pgfx::ShaderModule module(const pgfx::Device& device, pgfx_stages stage, const std::string& source) {
+    const std::string whole = "#version 450\n" + source;
+    return device.create_shader_module(pgfx::glsl::compile({.source = whole.c_str(), .stage = stage}).code);
+}
+
+void dispatch(const pgfx::Device& device, const pgfx::ComputePipeline& pipeline,
+              const std::vector<pgfx_bind_entry>& entries) {
+    pgfx::Frame frame = device.begin_frame();
+    pgfx::ComputePass pass = frame.begin_compute_pass();
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, device.create_bind_group(pipeline.layout(0), entries));
+    pass.dispatch(1);
+    pass.end();
+    device.wait_frame(frame.end());
+}
+
+// Stores the value in a new buffer with a dispatch.
+pgfx::Buffer store(const pgfx::Device& device, uint32_t value) {
+    const pgfx::ComputePipeline pipeline = device.create_compute_pipeline(
+        {.compute = {module(device, PGFX_STAGE_COMPUTE,
+                            "layout(binding = 0) buffer Data { uint value; }; void main() { value = " +
+                                std::to_string(value) + "; }")}});
+    pgfx::Buffer buffer = device.create_buffer({.size = 4, .usage = PGFX_BUFFER_STORAGE});
+    dispatch(device, pipeline, {{.buffer = buffer}});
+    return buffer;
+}
+
+// A comparison in an array at a level chosen at run time. A host needs EXT_texture_shadow_lod for it.
+pgfx::ShaderModule refused_module(const pgfx::Device& device, pgfx_stages stage, const std::string& rest) {
+    constexpr uint32_t compare_at_level = 8U << 16U | 90U; // OpImageSampleDrefExplicitLod, of eight words.
+    const std::string source = "#version 450\nlayout(binding = 0) uniform sampler2DArrayShadow depths;" + rest;
+    std::vector<uint32_t> code = pgfx::glsl::compile({.source = source.c_str(), .stage = stage}).code;
+    const auto instruction = std::ranges::find(code, compare_at_level);
+    BOOST_REQUIRE(instruction != code.end());
+    instruction[7] = instruction[5]; // The level becomes the reference.
+    return device.create_shader_module(code);
+}
+
+pgfx::ComputePipeline refused_pipeline(const pgfx::Device& device) {
+    return device.create_compute_pipeline({.compute = {refused_module(device, PGFX_STAGE_COMPUTE, R"(
+        layout(binding = 1) buffer Data { float value; };
+        void main() { value = texture(depths, vec4(value)); })")}});
+}
+
+void check_refusals(const pgfx::Device& device) {
+    const pgfx::ShaderModule vertex = refused_module(
+        device, PGFX_STAGE_VERTEX, "void main() { gl_Position = vec4(texture(depths, vec4(gl_VertexIndex))); }");
+    expect_failure(PGFX_ERROR_UNSUPPORTED, "can't compile", [&] { refused_pipeline(device); });
+    expect_failure(PGFX_ERROR_UNSUPPORTED, "can't compile", [&] {
+        static_cast<void>(
+            device.create_render_pipeline({.vertex = {vertex}, .depth = {.format = PGFX_FORMAT_D32_FLOAT}}));
+    });
+    BOOST_TEST(store(device, 7).read<uint32_t>()[0] == 7U);
+}
+
+// virgl_test_server. As one process, which is the default here, it takes one client and its contexts end with it.
 class RealServer {
 public:
-    RealServer() {
-        std::string words[] = {"virgl_test_server", "--use-egl-surfaceless", "--no-fork", "--socket-path=" + socket_};
-        char* arguments[] = {words[0].data(), words[1].data(), words[2].data(), words[3].data(), nullptr};
+    explicit RealServer(bool forks = false) {
+        std::string words[] = {"virgl_test_server", "--use-egl-surfaceless", "--socket-path=" + socket_, "--no-fork"};
+        char* arguments[] = {words[0].data(), words[1].data(), words[2].data(), forks ? nullptr : words[3].data(),
+                             nullptr};
         BOOST_REQUIRE(posix_spawnp(&process_, arguments[0], nullptr, nullptr, arguments, environ) == 0);
         while (!std::filesystem::exists(socket_)) {
             BOOST_REQUIRE(waitpid(process_, nullptr, WNOHANG) == 0);
@@ -75,6 +132,72 @@ BOOST_FIXTURE_TEST_CASE(a_server_that_keeps_the_protocol_opens_with_what_it_offe
     BOOST_TEST(!device.has(PGFX_FEATURE_TESSELLATION));
     BOOST_TEST(device.limits().texture_size == 2048U);
     BOOST_TEST(std::string(device.info().adapter.name) == "VirGL on " + std::string(64, '?'));
+}
+
+BOOST_AUTO_TEST_CASE(features_that_need_glsl_400_are_not_taken_from_extensions) {
+    using namespace pgfx::virgl;
+    Capabilities host = modest_host();
+    host.gather_components = 4;
+    add_flag(host, Flag::sample_shading);
+    add_flag(host, Flag::texture_query_lod);
+    constexpr pgfx_features wanted =
+        PGFX_FEATURE_SAMPLE_SHADING | PGFX_FEATURE_SAMPLE_MASK | PGFX_FEATURE_TEXTURE_GATHER;
+    for (const uint32_t version : {330, 400}) {
+        host.glsl_version = version;
+        const ScratchFolder folder;
+        const FakeServer server(folder.path("socket"), Fault::none, host);
+        const pgfx_features features = open("virgl:socket=" + folder.path("socket")).info().adapter.features;
+        BOOST_TEST((features & wanted) == (version == 400 ? wanted : 0));
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_later_host_gets_memory_with_every_resource, ScratchFolder) {
+    pgfx::virgl::Capabilities host = modest_host();
+    host.revision = 23;
+    const FakeServer server(path("socket"), Fault::none, host);
+    const pgfx::Device device = open("virgl:socket=" + path("socket"));
+    fill_and_wait(device, device.create_buffer({.size = 4}));
+    BOOST_TEST(server.resources_without_memory == 0);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_dispatch_that_stores_lies_between_whole_barriers, ScratchFolder) {
+    using namespace pgfx::virgl;
+    Capabilities host = modest_host();
+    add_flag(host, Flag::compute);
+    host.storage_buffers = 4;
+    host.workgroup_invocations = 128;
+    host.workgroup_bytes = 16384;
+    std::ranges::fill(host.workgroup_size, 128);
+    std::ranges::fill(host.workgroups, 65535);
+    const FakeServer server(path("socket"), Fault::none, host);
+    const pgfx::Device device = open("virgl:socket=" + path("socket"));
+    const pgfx::Buffer buffer = store(device, 1);
+    std::string order;
+    for (const std::vector<uint32_t>& words : server.commands) {
+        constexpr uint32_t kinds_of_1_3 = (1U << 14U) - 1; // Version 0.10 has 12.
+        const auto command = static_cast<Command>(words[0] & 0xFFU);
+        order += command == Command::launch_grid ? "dispatch " : "";
+        order += command == Command::memory_barrier && (words[1] & kinds_of_1_3) == kinds_of_1_3 ? "barrier " : "";
+    }
+    BOOST_TEST(order == "barrier dispatch barrier ");
+}
+
+BOOST_AUTO_TEST_CASE(a_shader_that_the_host_refuses_fails_its_pipeline_and_the_device_lives) {
+    check_refusals(open("virgl:transport=local"));
+    const RealServer server(true);
+    check_refusals(open("virgl:socket=" + server.socket()));
+}
+
+BOOST_FIXTURE_TEST_CASE(with_a_server_of_one_client_a_refused_shader_loses_the_device, RealServer) {
+    const pgfx::Device device = open("virgl:socket=" + socket());
+    const pgfx::Buffer buffer = store(device, 7);
+    BOOST_TEST(buffer.read<uint32_t>()[0] == 7U);
+    const pgfx::ComputePipeline pipeline = refused_pipeline(device);
+    const pgfx::Texture depths = device.create_texture({.width = 1, .layers = 2, .format = PGFX_FORMAT_D32_FLOAT});
+    const pgfx::Sampler sampler = device.create_sampler({.compare = PGFX_COMPARE_LESS});
+    expect_failure(PGFX_ERROR_DEVICE_LOST, "refused a command", [&] {
+        dispatch(device, pipeline, {{.texture = depths, .sampler = sampler}, {.binding = 1, .buffer = buffer}});
+    });
 }
 
 BOOST_AUTO_TEST_CASE(a_fault_while_opening_makes_the_backend_unavailable) {

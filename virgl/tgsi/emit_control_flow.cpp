@@ -45,7 +45,15 @@ Stage Emitter::run() {
         demoted_ = code_.take_temporary();
         code_.move(demoted_, code_.integer(0));
     }
+    if (plan_.state.samples == 1 && summary_.writes(ir::BuiltIn::sample_mask)) {
+        lone_sample_mask_ = code_.take_temporary();
+        code_.move(*lone_sample_mask_, code_.integer(1));
+    }
     emit_block(shader_.body());
+    if (lone_sample_mask_) {
+        const Scalar kept = code_.compute("AND", {*lone_sample_mask_, code_.integer(1)});
+        if_then(code_.compute("USEQ", {kept, code_.integer(0)}), [&] { code_.emit("KILL"); });
+    }
     if (summary_.discards) {
         if_then(demoted_, [&] { code_.emit("KILL"); });
     }

@@ -263,12 +263,8 @@ void Emitter::store_fragment_output(const ir::Port& port, const Scalar& stored) 
         code_.move({declare_once("OUT", indexed("COLOR", port.location)), port.component}, stored);
     } else if (port.built_in == BuiltIn::frag_depth) {
         code_.move({declare_once("OUT", "POSITION"), 2}, stored);
-    } else if (port.component == 0 && plan_.state.samples > 1) {
-        code_.move({declare_once("OUT", "SAMPLEMASK")}, stored);
     } else if (port.component == 0) {
-        // OpenGL ignores the mask where there is one sample; Vulkan doesn't.
-        const Scalar kept = code_.compute("AND", {stored, code_.integer(1)});
-        if_then(code_.compute("USEQ", {kept, code_.integer(0)}), [&] { code_.emit("KILL"); });
+        code_.move(lone_sample_mask_ ? *lone_sample_mask_ : Scalar{declare_once("OUT", "SAMPLEMASK")}, stored);
     }
 }
 

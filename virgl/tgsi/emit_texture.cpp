@@ -101,24 +101,53 @@ void Emitter::emit_texture(const ir::Node& node, const TextureSlot& slot) {
         code_.move(result, code_.integer(4)); // The only count above 1 that a texture can have.
         break;
     case Op::image_size:
-        // The first level's size is shifted here, because llvmpipe gives every invocation the first one's level.
-        code_.emit("TXQ", {result.name + size_mask(image), code_.integer(0).source(), sampler, target});
-        if (const ir::Node* level = node.operands[ImageOperand::lod]) {
-            const std::string sides = result.name + size_mask({.dimension = image.dimension});
-            code_.emit("USHR", {sides, result.name, value(level).source()});
-            code_.emit("UMAX", {sides, result.name, code_.integer(1).source()});
-        }
+        measure(result, image, index, node.operands[ImageOperand::lod] != nullptr
+                                          ? std::optional(value(node.operands[ImageOperand::lod]))
+                                          : std::nullopt);
         break;
     case Op::image_lod:
         code_.emit("LODQ", {result.name + ".xy", pack(node, ImageOperand::coordinates, 3).name, sampler, target});
         break;
     case Op::image_fetch:
-        code_.emit("TXF", {result.name, texel_coordinates(node).name, sampler, target});
+        code_.emit("TXF", {result.name, clamped_coordinates(node, index).name, sampler, target});
         break;
     default:
         return emit_sample(node, sampler, target);
     }
     take_results(node, result);
+}
+
+// The first level's size is shifted here, because llvmpipe gives every invocation the first one's level.
+void Emitter::measure(const Scalar& size, const ir::ImageAccess& image, uint32_t slot,
+                      const std::optional<Scalar>& level) {
+    code_.emit("TXQ", {size.name + size_mask(image), code_.integer(0).source(), indexed("SAMP", slot),
+                       texture_targets_[slot]});
+    if (level) {
+        const std::string sides = size.name + size_mask({.dimension = image.dimension});
+        code_.emit("USHR", {sides, size.name, level->source()});
+        code_.emit("UMAX", {sides, size.name, code_.integer(1).source()});
+    }
+}
+
+// The host's contexts are not robust, so a fetch from outside the texture could read any memory.
+Scalar Emitter::clamped_coordinates(const ir::Node& node, uint32_t slot) {
+    const ir::ImageAccess& image = node.image();
+    const ir::Node* lod = node.operands[ImageOperand::lod];
+    Scalar place = texel_coordinates(node);
+    const Scalar minus_one = code_.integer(UINT32_MAX);
+    std::optional<Scalar> level;
+    if (image.multisampled) {
+        code_.move(place.at(3), code_.compute("AND", {place.at(3), code_.integer(3)}));
+    } else if (lod != nullptr && (lod->op != Op::constant || lod->immediate != 0)) {
+        const Scalar last = code_.compute("UADD", {constant(Constant::Kind::texture_levels, slot), minus_one});
+        level = code_.compute("UMIN", {place.at(3), last});
+        code_.move(place.at(3), *level);
+    }
+    const Scalar end = code_.scratch();
+    measure(end, image, slot, level);
+    code_.emit("UADD", {end.name + size_mask(image), end.name, minus_one.source()});
+    code_.emit("UMIN", {place.name + size_mask(image), place.name, end.name});
+    return place;
 }
 
 // The layer, the reference and the LOD follow the coordinates, and run over into a second register.

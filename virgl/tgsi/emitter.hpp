@@ -91,6 +91,8 @@ private:
     // emit_texture.cpp
     void emit_image(const ir::Node& node);
     void emit_texture(const ir::Node& node, const TextureSlot& slot);
+    void measure(const Scalar& size, const ir::ImageAccess& image, uint32_t slot, const std::optional<Scalar>& level);
+    Scalar clamped_coordinates(const ir::Node& node, uint32_t slot);
     void emit_sample(const ir::Node& node, const std::string& sampler, const std::string& target);
     void emit_storage_image(const ir::Node& node, Element element);
     uint32_t texture_slot(const ir::Node& node, const TextureSlot& slot, const std::string& target);
@@ -109,6 +111,7 @@ private:
     std::vector<std::vector<const ir::Node*>> deaths_;
     std::vector<Breakable> breakables_;
     Scalar demoted_;
+    std::optional<Scalar> lone_sample_mask_; // OpenGL ignores the mask where there is one sample; Vulkan doesn't.
 
     std::map<std::string, std::map<std::string, uint32_t>> declared_; // By file, then semantic.
     std::vector<uint32_t> uniform_vectors_;                           // For each of the stage's uniform buffers.

@@ -16,8 +16,6 @@ namespace pgfx::virgl::tgsi {
 /// What the host's capability set says that bears on shaders.
 struct Host {
     uint32_t glsl_version = 450;
-    uint32_t capability_bits = 0; ///< The two words of flags of capability set 2, as they came.
-    uint32_t capability_bits_2 = 0;
 };
 
 /// One element of a binding.
@@ -42,7 +40,6 @@ struct Constant {
         base_vertex,    ///< Vulkan's: the vertex offset of an indexed draw, else the first vertex.
         base_instance,  ///< INSTANCEID leaves it out.
         draw_index,     ///< Among the draws of an indirect command.
-        uniform_bytes,  ///< The size of the range bound to uniform_buffers[index].
         storage_bytes,  ///< The size of the range bound to storage_buffers[index].
         texture_levels, ///< The number of levels in the view bound to textures[index].
         zero,           ///< Padding.

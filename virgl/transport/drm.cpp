@@ -1,5 +1,5 @@
 // A virtio GPU, through the guest's kernel.
-#include "virgl/transport/posix.hpp"
+#include "virgl/transport/transport.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -17,12 +17,12 @@ uint64_t address(Pointer* pointer) {
     return reinterpret_cast<uintptr_t>(pointer);
 }
 
-Descriptor open_node(const std::string& path) {
-    return Descriptor(open(path.c_str(), O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
+sdk::Descriptor open_node(const std::string& path) {
+    return sdk::Descriptor(open(path.c_str(), O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
 }
 
 // A driver's own ioctls mean other things to other drivers, so the name comes first.
-bool offers_virgl(const Descriptor& node) {
+bool offers_virgl(const sdk::Descriptor& node) {
     const std::unique_ptr<drmVersion, decltype(&drmFreeVersion)> version(drmGetVersion(node.get()), drmFreeVersion);
     if (!version || std::string_view(version->name) != "virtio_gpu") {
         return false;
@@ -34,9 +34,9 @@ bool offers_virgl(const Descriptor& node) {
 
 class Drm final : public Transport {
 public:
-    Drm(const std::string& path, TimeLimit limit) : node_(open_node(path)), limit_(limit) {
+    Drm(const std::string& path, TimeLimit limit) : path_(path), node_(open_node(path)), limit_(limit) {
         if (!node_) {
-            unavailable("no_device", "can't open " + path + ": " + errno_text());
+            unavailable("no_device", "can't open " + path + ": " + sdk::errno_text());
         }
         if (!offers_virgl(node_)) {
             unavailable("no_device", path + " is not a virtio GPU with 3D");
@@ -44,12 +44,21 @@ public:
     }
 
     [[nodiscard]] const char* name() const override { return "drm"; }
+    [[nodiscard]] std::unique_ptr<Transport> open_sibling() const override { return open_drm(path_, limit_); }
     [[nodiscard]] int drm_node() const override { return node_.get(); }
 
     Capabilities capabilities() override {
         Capabilities capabilities{};
         drm_virtgpu_get_caps request{.cap_set_id = 2, .addr = address(&capabilities), .size = sizeof capabilities};
-        control(DRM_IOCTL_VIRTGPU_GET_CAPS, request, "give capability set 2");
+        const Clock::time_point deadline = Clock::now() + limit_;
+        while (drmIoctl(node_.get(), DRM_IOCTL_VIRTGPU_GET_CAPS, &request) != 0) {
+            if (errno != EBUSY) { // It may have 3D only for other protocols, such as gfxstream.
+                unavailable("host_too_old", "the virtio GPU has no VirGL capability set 2: " + sdk::errno_text());
+            }
+            if (Clock::now() > deadline) { // The kernel gives up after five seconds each time.
+                host_stalled(limit_);
+            }
+        }
         return capabilities;
     }
 
@@ -87,7 +96,7 @@ public:
                                        .command = address(words.data()),
                                        .fence_fd = -1};
         control(DRM_IOCTL_VIRTGPU_EXECBUFFER, request, "take commands");
-        if (fenced && !wait_until_ready(Descriptor(request.fence_fd).get(), POLLIN, Clock::now() + limit_)) {
+        if (fenced && !sdk::wait_until_ready(sdk::Descriptor(request.fence_fd).get(), POLLIN, Clock::now() + limit_)) {
             host_stalled(limit_);
         }
     }
@@ -98,10 +107,10 @@ private:
         if (drmIoctl(node_.get(), code, &request) == 0) {
             return;
         }
-        if (errno == ENOMEM) {
+        if (errno == ENOMEM || errno == ENOSPC) {
             throw std::bad_alloc();
         }
-        lose_device("host_gone", std::string("the virtio GPU would not ") + purpose + ": " + errno_text());
+        lose_device("host_gone", std::string("the virtio GPU would not ") + purpose + ": " + sdk::errno_text());
     }
 
     void map_backing(HostResource& resource, size_t bytes) {
@@ -118,7 +127,8 @@ private:
         resource.backing = {static_cast<std::byte*>(memory), bytes};
     }
 
-    Descriptor node_; // The kernel gives each open file a context.
+    std::string path_;
+    sdk::Descriptor node_; // The kernel gives each open file a context.
     TimeLimit limit_;
 };
 
@@ -128,7 +138,7 @@ std::vector<std::string> find_drm_nodes() {
     std::vector<std::string> paths;
     for (int minor = first_render_node; minor < first_render_node + render_nodes; ++minor) {
         std::string path = "/dev/dri/renderD" + std::to_string(minor);
-        if (const Descriptor node = open_node(path); node && offers_virgl(node)) {
+        if (const sdk::Descriptor node = open_node(path); node && offers_virgl(node)) {
             paths.push_back(std::move(path));
         }
     }

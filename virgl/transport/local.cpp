@@ -1,5 +1,5 @@
 // libvirglrenderer in this process, on EGL. Both are loaded on first use, so the plugin needs neither.
-#include "virgl/transport/posix.hpp"
+#include "virgl/transport/transport.hpp"
 
 #include <polygfx/sdk/driver_thread.hpp>
 
@@ -26,7 +26,7 @@ namespace {
 // clang-format off
 #define PGFX_EGL_FUNCTIONS(X) \
     X(eglGetPlatformDisplay) X(eglInitialize) X(eglBindAPI) X(eglCreateContext) X(eglDestroyContext) \
-    X(eglMakeCurrent) X(eglGetCurrentContext) X(eglQueryString)
+    X(eglMakeCurrent) X(eglGetCurrentContext) X(eglQueryString) X(eglGetProcAddress)
 #define PGFX_RENDERER_FUNCTIONS(X) \
     X(virgl_set_debug_callback) X(virgl_renderer_init) X(virgl_renderer_get_cap_set) X(virgl_renderer_fill_caps) \
     X(virgl_renderer_force_ctx_0) X(virgl_renderer_context_create) X(virgl_renderer_context_destroy) \
@@ -60,14 +60,14 @@ void* load_library(const char* name) {
 void* load_copy(void* library) {
     link_map* loaded = nullptr;
     dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
-    const Descriptor original(open(loaded->l_name, O_RDONLY | O_CLOEXEC));
+    const sdk::Descriptor original(open(loaded->l_name, O_RDONLY | O_CLOEXEC));
     const int copy = memfd_create("virglrenderer", MFD_CLOEXEC);
     ssize_t count = 0;
     do {
         count = sendfile(copy, original.get(), nullptr, INT32_MAX);
     } while (count > 0);
     if (count < 0) {
-        unavailable("forked", "can't copy libvirglrenderer for a forked process: " + errno_text());
+        unavailable("forked", "can't copy libvirglrenderer for a forked process: " + sdk::errno_text());
     }
     return load_library(("/proc/self/fd/" + std::to_string(copy)).c_str());
 }
@@ -131,20 +131,38 @@ struct Renderer {
 #define PGFX_LOAD(name) load_function(library, #name, name);
         PGFX_RENDERER_FUNCTIONS(PGFX_LOAD)
 #undef PGFX_LOAD
-        // Mesa keeps a display for an empty list apart from that for none, which programs use and may terminate.
-        const EGLAttrib empty[] = {EGL_NONE};
-        display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, forked ? nullptr : empty);
-        if (forked && eglQueryString(display, EGL_VERSION) != nullptr) {
-            unavailable("forked", "every surfaceless EGL display was in use before this process was forked");
-        }
-        if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE || eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) {
-            unavailable("no_driver", "the local transport found no OpenGL driver on surfaceless EGL");
-        }
+        open_display(forked);
+        get_gl_error = reinterpret_cast<unsigned (*)()>(eglGetProcAddress("glGetError"));
         virgl_set_debug_callback(hear);
         if (const int error = virgl_renderer_init(this, VIRGL_RENDERER_THREAD_SYNC, &callbacks); error != 0) {
             unavailable("no_driver", error == -EBUSY ? "something else in this process is using libvirglrenderer"
                                                      : "libvirglrenderer could not start on this OpenGL driver");
         }
+    }
+
+    // The surfaceless platform is Mesa's. Other drivers are reached as devices.
+    void open_display(bool forked) {
+        std::vector<std::pair<EGLenum, void*>> platforms = {{EGL_PLATFORM_SURFACELESS_MESA, nullptr}};
+        std::array<EGLDeviceEXT, 16> devices{};
+        EGLint count = 0;
+        if (const auto query = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"))) {
+            query(devices.size(), devices.data(), &count);
+        }
+        for (EGLDeviceEXT device : std::span(devices.data(), count)) {
+            platforms.emplace_back(EGL_PLATFORM_DEVICE_EXT, device);
+        }
+        // Mesa keeps a display for an empty list apart from that for none, which programs use and may terminate.
+        const EGLAttrib empty[] = {EGL_NONE};
+        for (const auto& [platform, native] : platforms) {
+            display = eglGetPlatformDisplay(platform, native, forked ? nullptr : empty);
+            if (forked && display != EGL_NO_DISPLAY && eglQueryString(display, EGL_VERSION) != nullptr) {
+                unavailable("forked", "the EGL display was in use before this process was forked");
+            }
+            if (eglInitialize(display, nullptr, nullptr) == EGL_TRUE && eglBindAPI(EGL_OPENGL_API) == EGL_TRUE) {
+                return;
+            }
+        }
+        unavailable("no_driver", "the local transport found no OpenGL driver that EGL can use without a window");
     }
 
     [[nodiscard]] EGLContext create_gl_context(const virgl_renderer_gl_ctx_param& wanted) const {
@@ -154,11 +172,22 @@ struct Renderer {
                                 attributes);
     }
 
+    // The library doesn't ask whether the driver had the memory for a resource, and its first use would end the
+    // context.
+    bool driver_complained() const {
+        constexpr int most_flags = 8; // A lost context has errors without end.
+        int count = 0;
+        while (count < most_flags && get_gl_error() != 0) {
+            ++count;
+        }
+        return count != 0;
+    }
+
     // Waits a little, since other devices need the thread too.
     bool has_finished(uint32_t fence) const {
         const int signal = virgl_renderer_get_poll_fd(); // Without one, this is a short sleep.
         if (static_cast<int32_t>(finished_fence - fence) < 0) {
-            wait_until_ready(signal, POLLIN, Clock::now() + TimeLimit(1));
+            sdk::wait_until_ready(signal, POLLIN, Clock::now() + TimeLimit(1));
             virgl_renderer_poll();
         }
         return static_cast<int32_t>(finished_fence - fence) >= 0;
@@ -177,6 +206,7 @@ struct Renderer {
 
     const pid_t process = getpid();
     EGLDisplay display = EGL_NO_DISPLAY;
+    unsigned (*get_gl_error)() = nullptr;
     uint32_t last_fence = 0;
     uint32_t finished_fence = 0;
     uint32_t last_name = 0;
@@ -216,6 +246,7 @@ public:
     }
 
     [[nodiscard]] const char* name() const override { return "local"; }
+    [[nodiscard]] std::unique_ptr<Transport> open_sibling() const override { return open_local(limit_); }
     std::vector<std::string> take_messages() override { return std::exchange(messages_, {}); }
 
     Capabilities capabilities() override {
@@ -234,6 +265,7 @@ public:
     HostResource create_resource(const ResourceDesc& desc) override {
         HostResource resource;
         run([&] {
+            renderer_.driver_complained(); // Of something earlier.
             resource.id = renderer_.take_name();
             virgl_renderer_resource_create_args arguments{resource.id,     static_cast<uint32_t>(desc.target),
                                                           desc.format,     desc.bind,
@@ -241,7 +273,7 @@ public:
                                                           desc.depth,      desc.layers,
                                                           desc.last_level, desc.samples};
             if (renderer_.virgl_renderer_resource_create(&arguments, nullptr, 0) != 0 ||
-                (desc.backing_bytes() != 0 && !attach_backing(resource, desc.backing_bytes()))) {
+                renderer_.driver_complained() || !attach_backing(resource, desc.backing_bytes())) {
                 release(resource);
                 throw sdk::Error(PGFX_ERROR_OUT_OF_MEMORY, "out_of_memory", "libvirglrenderer refused a resource");
             }
@@ -288,7 +320,10 @@ private:
     }
 
     // The library keeps the pointer to the list of parts until it is detached.
-    bool attach_backing(HostResource& resource, size_t bytes) const {
+    bool attach_backing(HostResource& resource, size_t bytes) {
+        if (bytes == 0) {
+            return renderer_.virgl_renderer_resource_attach_iov(static_cast<int>(resource.id), &token_part_, 1) == 0;
+        }
         void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (memory == MAP_FAILED) {
             return false;
@@ -300,10 +335,10 @@ private:
     }
 
     void release(const HostResource& resource) const {
+        iovec* parts = nullptr;
+        int count = 0;
+        renderer_.virgl_renderer_resource_detach_iov(static_cast<int>(resource.id), &parts, &count);
         if (!resource.backing.empty()) {
-            iovec* parts = nullptr;
-            int count = 0;
-            renderer_.virgl_renderer_resource_detach_iov(static_cast<int>(resource.id), &parts, &count);
             delete parts;
             munmap(resource.backing.data(), resource.backing.size());
         }
@@ -314,6 +349,8 @@ private:
     Renderer& renderer_;
     TimeLimit limit_;
     uint32_t context_ = 0;
+    std::array<std::byte, token_backing_bytes> token_{}; // All resources share it.
+    iovec token_part_{token_.data(), token_.size()};
     std::vector<std::string> messages_;
 };
 

@@ -4,6 +4,7 @@
 #include "virgl/protocol.hpp"
 
 #include <polygfx/sdk/error.hpp>
+#include <polygfx/sdk/posix.hpp>
 
 #include <chrono>
 #include <cstddef>
@@ -31,6 +32,10 @@ struct ResourceDesc {
     [[nodiscard]] uint32_t backing_bytes() const { return bind == bind::staging ? width : 0; }
 };
 
+// Hosts since version 1.1 read a resource only if it has memory on our side, though they never use it. A virtio GPU's
+// kernel gives each a page; the other transports give this much.
+constexpr uint32_t token_backing_bytes = 16;
+
 struct HostResource {
     uint32_t id = 0;            // What commands call it.
     uint32_t kernel_handle = 0; // On a virtio GPU.
@@ -47,6 +52,8 @@ public:
     virtual ~Transport() = default;
 
     [[nodiscard]] virtual const char* name() const = 0;
+    // Another context on the same host, which shares nothing with this one. Any thread may call this.
+    [[nodiscard]] virtual std::unique_ptr<Transport> open_sibling() const = 0;
     // As the host gave them: not yet checked.
     virtual Capabilities capabilities() = 0;
     virtual HostResource create_resource(const ResourceDesc& desc) = 0;

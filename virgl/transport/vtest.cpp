@@ -1,5 +1,5 @@
 // virgl_test_server, over a Unix socket. A message is its length, its kind and its words.
-#include "virgl/transport/posix.hpp"
+#include "virgl/transport/transport.hpp"
 
 #include <cstring>
 #include <fcntl.h>
@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
+#include <thread>
 
 namespace pgfx::virgl {
 namespace {
@@ -25,7 +26,7 @@ enum Message : uint32_t {
 constexpr uint32_t oldest_version = 2;
 constexpr uint32_t newest_version = 3;
 constexpr uint32_t most_capability_bytes = 65536;
-constexpr TimeLimit greeting_limit{10'000};
+constexpr TimeLimit longest_greeting{10'000};
 
 [[noreturn]] void nonsense(const std::string& what) {
     lose_device("host_protocol", "the vtest server broke the protocol: " + what);
@@ -35,7 +36,7 @@ constexpr TimeLimit greeting_limit{10'000};
     lose_device("host_gone", "the vtest server " + how + "; it has ended, or has refused a command or a resource");
 }
 
-Descriptor connect_to(const std::string& path) {
+sdk::Descriptor connect_to(const std::string& path, Clock::time_point deadline) {
     sockaddr_un address{.sun_family = AF_UNIX};
     if (path.size() >= sizeof address.sun_path) {
         throw sdk::Error(PGFX_ERROR_INVALID_ARGUMENT, "bad_option",
@@ -43,32 +44,52 @@ Descriptor connect_to(const std::string& path) {
                              std::to_string(sizeof address.sun_path - 1) + " fit");
     }
     path.copy(address.sun_path, path.size());
-    Descriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    if (!connection || connect(connection.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
-        unavailable("no_server", "no vtest server accepts at " + path + ": " + errno_text());
+    sdk::Descriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    while (!connection || connect(connection.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+        // The server's queue of new clients is short, and poll doesn't tell when it has room.
+        if (errno != EAGAIN || Clock::now() > deadline) {
+            unavailable("no_server", "no vtest server accepts at " + path + ": " + sdk::errno_text());
+        }
+        std::this_thread::sleep_for(TimeLimit(5));
     }
     return connection;
 }
 
 class Vtest final : public Transport {
 public:
-    Vtest(const std::string& path, TimeLimit limit)
-        : socket_(connect_to(path)), limit_(std::min(limit, greeting_limit)) {
+    Vtest(const std::string& path, TimeLimit limit, TimeLimit greeting_limit)
+        : path_(path), limit_(std::min({limit, greeting_limit, longest_greeting})) {
+        const Clock::time_point start = Clock::now();
+        start_clock();
+        socket_ = connect_to(path, deadline_);
         greet();
+        greeting_time_ = std::chrono::ceil<TimeLimit>(Clock::now() - start);
         limit_ = limit;
     }
 
     [[nodiscard]] const char* name() const override { return "vtest"; }
     Capabilities capabilities() override { return capabilities_; }
 
+    // A server that takes one client at a time never answers the second, so the wait goes by how long the first took.
+    [[nodiscard]] std::unique_ptr<Transport> open_sibling() const override {
+        return std::make_unique<Vtest>(path_, limit_, TimeLimit(1000) + 10 * greeting_time_);
+    }
+
     HostResource create_resource(const ResourceDesc& desc) override {
         HostResource resource{.id = version_ >= 3 ? 0 : ++last_resource_};
-        const uint32_t words[] = {resource.id,         static_cast<uint32_t>(desc.target),
-                                  desc.format,         desc.bind,
-                                  desc.width,          desc.height,
-                                  desc.depth,          desc.layers,
-                                  desc.last_level,     desc.samples,
-                                  desc.backing_bytes()};
+        // A token costs the server a mapping, so the version that is known to need none gets none.
+        const uint32_t token = capabilities_.revision > 15 && desc.samples == 0 ? token_backing_bytes : 0;
+        const uint32_t words[] = {resource.id,
+                                  static_cast<uint32_t>(desc.target),
+                                  desc.format,
+                                  desc.bind,
+                                  desc.width,
+                                  desc.height,
+                                  desc.depth,
+                                  desc.layers,
+                                  desc.last_level,
+                                  desc.samples,
+                                  std::max(desc.backing_bytes(), token)};
         start_clock();
         send_message(create_resource_message, words);
         if (version_ >= 3) {
@@ -79,6 +100,12 @@ public:
         }
         if (desc.backing_bytes() != 0) {
             resource.backing = map_backing(receive_descriptor(), desc.backing_bytes());
+            if (resource.backing.empty()) {
+                destroy_resource(resource);
+                throw std::bad_alloc();
+            }
+        } else if (token != 0) {
+            static_cast<void>(receive_descriptor());
         }
         return resource;
     }
@@ -109,7 +136,6 @@ public:
 
 private:
     void greet() {
-        start_clock();
         constexpr std::string_view client = "polygfx";
         const uint32_t header[] = {client.size(), create_context_message}; // This length alone is in bytes.
         send_bytes(std::as_bytes(std::span(header)));
@@ -146,9 +172,9 @@ private:
             disconnected("closed the connection");
         }
         if (errno != EAGAIN && errno != EINTR) {
-            disconnected("can't be reached (" + errno_text() + ")");
+            disconnected("can't be reached (" + sdk::errno_text() + ")");
         }
-        if (!wait_until_ready(socket_.get(), events, deadline_)) {
+        if (!sdk::wait_until_ready(socket_.get(), events, deadline_)) {
             hang_up();
             host_stalled(limit_);
         }
@@ -192,7 +218,7 @@ private:
         return word;
     }
 
-    [[nodiscard]] Descriptor receive_descriptor() const {
+    [[nodiscard]] sdk::Descriptor receive_descriptor() const {
         char filler = 0;
         iovec part{&filler, 1};
         alignas(cmsghdr) std::byte control[CMSG_LEN(sizeof(int))] = {}; // The kernel closes what doesn't fit.
@@ -206,11 +232,12 @@ private:
         }
         int number = -1;
         std::memcpy(&number, CMSG_DATA(header), sizeof number);
-        return Descriptor(number);
+        return sdk::Descriptor(number);
     }
 
     // Touching a mapping past the end of its file raises SIGBUS, so the file must be long enough and stay so.
-    static std::span<std::byte> map_backing(const Descriptor& file, size_t bytes) {
+    // Empty if this process has no room for it.
+    static std::span<std::byte> map_backing(const sdk::Descriptor& file, size_t bytes) {
         fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK);
         const int seals = fcntl(file.get(), F_GET_SEALS);
         if (seals < 0 || (seals & F_SEAL_SHRINK) == 0) {
@@ -222,14 +249,19 @@ private:
                      std::to_string(bytes));
         }
         void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
+        if (memory == MAP_FAILED && errno == ENOMEM) {
+            return {};
+        }
         if (memory == MAP_FAILED) {
-            nonsense("its shared memory can't be mapped: " + errno_text());
+            nonsense("its shared memory can't be mapped: " + sdk::errno_text());
         }
         return {static_cast<std::byte*>(memory), bytes};
     }
 
-    Descriptor socket_;
+    std::string path_;
+    sdk::Descriptor socket_;
     TimeLimit limit_;
+    TimeLimit greeting_time_{};
     Clock::time_point deadline_; // Of the whole exchange, so that a trickle of bytes can't prolong it.
     uint32_t version_ = 0;
     uint32_t last_resource_ = 0;
@@ -239,7 +271,7 @@ private:
 } // namespace
 
 std::unique_ptr<Transport> open_vtest(const std::string& socket_path, TimeLimit limit) {
-    return std::make_unique<Vtest>(socket_path, limit);
+    return std::make_unique<Vtest>(socket_path, limit, longest_greeting);
 }
 
 } // namespace pgfx::virgl

@@ -2,21 +2,18 @@
 #pragma once
 
 #include "virgl/queue.hpp"
-#include "virgl/transport/posix.hpp"
 
 #include <polygfx/resources.h>
-
-#include <xf86drmMode.h>
+#include <polygfx/sdk/kms.hpp>
 
 namespace pgfx::virgl {
 
-class Scanout {
+class Surface {
 public:
-    Scanout(Queue& queue, const pgfx_surface_desc& desc);
-    Scanout(const Scanout&) = delete;
-    Scanout& operator=(const Scanout&) = delete;
-    // Puts back what the screen showed before.
-    ~Scanout();
+    Surface(Queue& queue, const pgfx_surface_desc& desc);
+    Surface(const Surface&) = delete;
+    Surface& operator=(const Surface&) = delete;
+    ~Surface() { queue_.drain(); }
 
     [[nodiscard]] const pgfx_texture_desc& picture() const { return picture_; }
     // The resource that the next flip shows.
@@ -30,19 +27,14 @@ private:
         uint32_t framebuffer = 0;
     };
 
-    void choose_output(uint64_t wanted_connector);
     void make_image(Image& image);
     void flip(uint32_t framebuffer) noexcept;
 
     Queue& queue_;
-    Descriptor card_; // Closing it frees the framebuffers.
-    uint32_t connector_ = 0;
-    drmModeModeInfo mode_{};
-    drmModeCrtc before_{};
+    sdk::KmsScreen screen_; // Only the queue's thread flips it.
     pgfx_texture_desc picture_{};
     std::array<Image, 2> images_;
     size_t back_ = 0;
-    bool shown_ = false; // Only the queue's thread touches it, until that is drained.
     std::atomic<int> failure_ = 0;
 };
 

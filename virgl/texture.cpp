@@ -1,6 +1,6 @@
-#include "virgl/resources.hpp"
+#include "virgl/texture.hpp"
 
-#include "virgl/adapter.hpp"
+#include "virgl/formats.hpp"
 
 #include <polygfx/sdk/regions.hpp>
 
@@ -10,15 +10,6 @@ Target host_target(pgfx_dimension dimension) {
     constexpr Target targets[] = {Target::d2,       Target::d1,   Target::d1_array,   Target::d2,
                                   Target::d2_array, Target::cube, Target::cube_array, Target::d3};
     return targets[dimension];
-}
-
-Buffer::Buffer(Queue& queue, const pgfx_buffer_desc& desc) : size(desc.size) {
-    // Shaders read a uniform buffer 16 bytes at a time.
-    const auto bytes = static_cast<uint32_t>(sdk::align_up(desc.size, 16));
-    resource = Resource(queue, {.bind = bind::vertex_buffer, .width = bytes}, bytes);
-    if (desc.memory == PGFX_MEMORY_READBACK) {
-        mirror = Resource(queue, {.bind = bind::staging, .width = bytes}, bytes);
-    }
 }
 
 Texture::Texture(Queue& queue, const pgfx_texture_desc& wanted) : desc(wanted) {
@@ -62,19 +53,6 @@ Texture& Texture::stand_in(Queue& queue, uint32_t level, uint32_t layer) {
         texture = std::make_unique<Texture>(queue, single);
     }
     return *texture;
-}
-
-QuerySet::QuerySet(Queue& queue, const pgfx_query_set_desc& desc)
-    : kind_(desc.kind), results_(queue, {.bind = bind::host_memory, .width = 16}, 16), queries_(desc.count) {}
-
-uint32_t QuerySet::query(Queue& queue, uint32_t index) {
-    constexpr uint32_t sample_counter = 0;
-    constexpr uint32_t timestamp = 2;
-    if (queries_[index].id() == 0) {
-        const uint32_t type = kind_ == PGFX_QUERY_TIMESTAMP ? timestamp : sample_counter;
-        queries_[index] = HostObject(queue, ObjectKind::query, to_words(type, 0, results_.id()));
-    }
-    return queries_[index].id();
 }
 
 } // namespace pgfx::virgl
