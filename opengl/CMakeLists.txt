@@ -30,6 +30,9 @@ add_library(polygfx-opengl STATIC
     glsl/textures.cpp
     glsl/translate.cpp
     glsl/translator.cpp
+    linker.cpp
+    messages.cpp
+    pass_bindings.cpp
     pipeline.cpp
     program.cpp
     queue.cpp
@@ -37,7 +40,8 @@ add_library(polygfx-opengl STATIC
     surface.cpp
     texture.cpp
     transfers.cpp
-    window.cpp)
+    window.cpp
+    window_display.cpp)
 target_include_directories(polygfx-opengl INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(polygfx-opengl SYSTEM PUBLIC
     "${POLYGFX_EGL_INCLUDE}" "${POLYGFX_GL_INCLUDE}" "${POLYGFX_XCB_INCLUDE}" "${POLYGFX_WAYLAND_INCLUDE}")

@@ -26,7 +26,7 @@ constexpr pgfx_features features_of_robustness = PGFX_FEATURE_STORAGE_BUFFERS | 
 
 constexpr std::pair<const char*, pgfx_features> features_of_extensions[] = {
     {"GL_ARB_shader_draw_parameters", PGFX_FEATURE_INDIRECT}, // Shaders need an indirect draw's first instance.
-    {"GL_EXT_texture_compression_s3tc", PGFX_FEATURE_BC_TEXTURES},
+    {"GL_ARB_texture_filter_anisotropic", PGFX_FEATURE_ANISOTROPY},
     {"GL_EXT_texture_filter_anisotropic", PGFX_FEATURE_ANISOTROPY},
     {"GL_ARB_polygon_offset_clamp", PGFX_FEATURE_DEPTH_BIAS_CLAMP},
     {"GL_EXT_demote_to_helper_invocation", PGFX_FEATURE_DEMOTE},
@@ -174,6 +174,10 @@ pgfx_adapter_info describe_adapter(const Context& context) {
     }
     for (const auto& [extension, features] : features_of_extensions) {
         info.features |= capabilities.has(extension) ? features : 0;
+    }
+    if (capabilities.has("GL_EXT_texture_compression_s3tc") && // Its sRGB formats come with one of the others.
+        (capabilities.has("GL_EXT_texture_sRGB") || capabilities.has("GL_EXT_texture_compression_s3tc_srgb"))) {
+        info.features |= PGFX_FEATURE_BC_TEXTURES;
     }
     if ((info.features & PGFX_FEATURE_ANISOTROPY) != 0) {
         info.limits.anisotropy = least_of(gl, {GL_MAX_TEXTURE_MAX_ANISOTROPY});

@@ -25,7 +25,9 @@ std::vector<pgfx_adapter_info> Backend::list_adapters() {
 
 Backend::Backend(const pgfx_open_desc& desc)
     : log_(desc), messages_(desc.driver_validation != 0 ? std::make_unique<Messages>() : nullptr),
-      queue_([&] { return open_context(desc); }, messages_.get(), objects_), device_(queue_.machine().device) {}
+      queue_([&] { return open_context(desc); }, messages_.get(), objects_,
+             std::chrono::milliseconds(desc.time_limit_ms)),
+      device_(queue_.machine().device) {}
 
 Backend::~Backend() {
     for (const std::string& message : take_validation_messages()) {
@@ -38,7 +40,7 @@ std::vector<std::string> Backend::take_validation_messages() {
     if (!messages_) {
         return {};
     }
-    queue_.drain(); // What is queued may still use members that go before the queue does.
+    queue_.drain();
     return messages_->take();
 }
 
@@ -62,7 +64,7 @@ void Backend::read_buffer(pgfx_buffer buffer, uint64_t offset, std::span<std::by
         std::memcpy(bytes.data(), source.mapping + offset, bytes.size());
         return;
     }
-    queue_.call([&](Machine& machine) {
+    queue_.read([&](Machine& machine) {
         machine.transfers.read(source.name, offset, bytes);
         machine.device.check("reading a buffer");
     });
@@ -80,7 +82,7 @@ void Backend::write_texture(pgfx_texture texture, const pgfx_texture_region& reg
 void Backend::read_texture(pgfx_texture texture, const pgfx_texture_region& region, const pgfx_data_layout& layout,
                            std::span<std::byte> bytes) {
     Texture& source = objects_.textures[texture];
-    queue_.call([&](Machine& machine) {
+    queue_.read([&](Machine& machine) {
         machine.transfers.read(source, region, {bytes.data(), sdk::footprint(source.desc.format, region, layout)});
         machine.transfers.trim();
         machine.device.check("reading a texture");
@@ -97,28 +99,37 @@ void Backend::end_frame(uint64_t frame, const pgfx_command_list& list) {
 }
 
 void Backend::create_bind_group_layout(pgfx_bind_group_layout layout, const pgfx_bind_group_layout_desc& desc) {
-    const auto entries = sdk::entries(desc);
-    objects_.layouts.add(layout, std::make_unique<Layout>(Layout{{entries.begin(), entries.end()}}));
+    objects_.layouts.emplace(layout, desc);
 }
 
 void Backend::create_bind_group(pgfx_bind_group group, const pgfx_bind_group_desc& desc) {
-    objects_.groups.add(group, std::make_unique<BindGroup>(objects_, desc));
+    objects_.groups.emplace(group, objects_, desc);
 }
 
 void Backend::create_shader_module(pgfx_shader_module module, const pgfx_shader_module_desc& desc) {
     const auto words = sdk::words(desc);
-    objects_.modules.add(module, std::make_unique<std::vector<uint32_t>>(words.begin(), words.end()));
+    objects_.modules.emplace(module, words.begin(), words.end());
+}
+
+template <class Handle, class Object, class Desc>
+void Backend::link(Table<Handle, Object>& table, Handle handle, const Desc& desc) {
+    try {
+        table.emplace(handle, device_, linker(), objects_, desc);
+    } catch (const sdk::Error& error) {
+        if (error.result() == PGFX_ERROR_DEVICE_LOST) { // The queue must stop before a loss is reported.
+            queue_.call([&](Machine&) { throw error; });
+        }
+        throw;
+    }
 }
 
 void Backend::create_render_pipeline(pgfx_render_pipeline pipeline, const pgfx_render_pipeline_desc& desc) {
-    objects_.render_pipelines.add(pipeline, std::make_unique<RenderPipeline>(device_, linker(), objects_, desc));
+    link(objects_.render_pipelines, pipeline, desc);
 }
 
 void Backend::create_compute_pipeline(pgfx_compute_pipeline pipeline, const pgfx_compute_pipeline_desc& desc) {
     const ShaderStage stages[] = {{PGFX_STAGE_COMPUTE, desc.compute}};
-    objects_.compute_pipelines.add(
-        pipeline,
-        std::make_unique<Program>(device_, linker(), objects_, ProgramDesc{stages, desc.layouts, 1, desc.label}));
+    link(objects_.compute_pipelines, pipeline, ProgramDesc{stages, desc.layouts, 1, desc.label});
 }
 
 // To a window that EGL can't draw to, the frontend presents by other means.

@@ -74,9 +74,11 @@ public:
 private:
     template <class Handle, class Object, class Desc>
     void create(Table<Handle, Object>& table, Handle handle, const Desc& desc) {
-        queue_.call([&](Machine& machine) { table.add(handle, std::make_unique<Object>(machine.device, desc)); });
+        queue_.call([&](Machine& machine) { table.emplace(handle, machine.device, desc); });
     }
 
+    template <class Handle, class Object, class Desc>
+    void link(Table<Handle, Object>& table, Handle handle, const Desc& desc);
     Linker& linker();
 
     // Each member may use those before it.

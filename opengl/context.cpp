@@ -1,5 +1,7 @@
 #include "context.hpp"
 
+#include <polygfx/sdk/error.hpp>
+
 #include <algorithm>
 
 namespace pgfx::opengl {
@@ -28,6 +30,19 @@ std::vector<EGLint> attributes_of(const Attempt& attempt, bool debug) {
     }
     attributes.push_back(EGL_NONE);
     return attributes;
+}
+
+// A context needs a configuration even with no surface, unless an extension says otherwise.
+EGLConfig config_of(const Egl& egl, const ContextDesc& desc) {
+    if (desc.config != EGL_NO_CONFIG_KHR ||
+        lists(egl.QueryString(desc.display, EGL_EXTENSIONS), "EGL_KHR_no_config_context")) {
+        return desc.config;
+    }
+    const std::vector<EGLConfig> configs = egl.configs(desc.display, 0);
+    if (configs.empty()) {
+        Egl::fail("egl_context", EGL_BAD_CONFIG, "EGL has no configuration for desktop OpenGL");
+    }
+    return configs.front();
 }
 
 std::string clamped(const GLubyte* text) {
@@ -73,13 +88,14 @@ void Context::create() {
     if (egl.BindAPI(EGL_OPENGL_API) != EGL_TRUE) {
         Egl::fail("egl_context", egl.GetError(), "EGL has no desktop OpenGL");
     }
+    EGLConfig config = config_of(egl, desc);
     EGLint error = EGL_SUCCESS;
     for (const Attempt& attempt : attempts) {
         if (desc.level.value_or(attempt.level) != attempt.level) {
             continue;
         }
         native_->context =
-            egl.CreateContext(desc.display, desc.config, desc.share, attributes_of(attempt, desc.debug).data());
+            egl.CreateContext(desc.display, config, desc.share, attributes_of(attempt, desc.debug).data());
         if (native_->context != EGL_NO_CONTEXT) {
             native_->capabilities.level = attempt.level;
             native_->capabilities.robust = attempt.robust;
@@ -133,8 +149,6 @@ void Context::read_capabilities() {
     gl.GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
     gl.GetIntegerv(GL_MAJOR_VERSION, &capabilities.major);
     gl.GetIntegerv(GL_MINOR_VERSION, &capabilities.minor);
-    gl.GetIntegerv(GL_MAX_TEXTURE_SIZE, &capabilities.max_texture_size);
-    capabilities.vendor = clamped(gl.GetString(GL_VENDOR));
     capabilities.renderer = clamped(gl.GetString(GL_RENDERER));
     capabilities.version = clamped(gl.GetString(GL_VERSION));
     capabilities.robust = capabilities.robust && (capabilities.has("GL_KHR_robust_buffer_access_behavior") ||
@@ -185,6 +199,30 @@ void Context::release() const {
 void Context::swap() const {
     if (native_->egl.SwapBuffers(native_->desc.display, native_->surface) != EGL_TRUE) {
         Egl::fail("surface_lost", native_->egl.GetError(), "the window takes no picture");
+    }
+}
+
+// A driver may keep a flag for each kind of error, and gives them in any order. One left set would fail the next job.
+void Context::check(const char* what) const {
+    constexpr int most_flags = 8; // A lost context has errors without end.
+    const Functions& gl = functions();
+    bool is_lost = gl.GetGraphicsResetStatus != nullptr && gl.GetGraphicsResetStatus() != GL_NO_ERROR;
+    GLenum cause = GL_NO_ERROR;
+    GLenum error = gl.GetError();
+    for (int count = 0; error != GL_NO_ERROR && count < most_flags; ++count, error = gl.GetError()) {
+        is_lost = is_lost || error == GL_CONTEXT_LOST;
+        cause = cause == GL_OUT_OF_MEMORY ? cause : error;
+    }
+    if (is_lost) {
+        throw sdk::Error(PGFX_ERROR_DEVICE_LOST, "context_lost", std::string("the GPU was reset while ") + what);
+    }
+    if (cause == GL_OUT_OF_MEMORY) {
+        throw sdk::Error(PGFX_ERROR_OUT_OF_MEMORY, "out_of_memory",
+                         std::string("the OpenGL driver ran out of memory while ") + what);
+    }
+    if (cause != GL_NO_ERROR) {
+        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "gl_error",
+                         "the OpenGL driver gave error " + std::to_string(cause) + " while " + what);
     }
 }
 

@@ -18,8 +18,6 @@ struct Capabilities {
     int major = 0; // The driver's version, which may be later than the level.
     int minor = 0;
     bool robust = false; // Out-of-range access to a buffer or texture touches no other memory.
-    GLint max_texture_size = 0;
-    std::string vendor;
     std::string renderer;
     std::string version;
     std::vector<std::string> extensions;
@@ -53,6 +51,8 @@ public:
     void release() const;
     // Shows what was drawn to the window. Fails with "surface_lost".
     void swap() const;
+    // Throws if the driver has run out of memory, been reset or refused a call. `what` completes "while".
+    void check(const char* what) const;
 
     // These two stay where they are when the context moves.
     [[nodiscard]] const Functions& functions() const { return native_->functions; }

@@ -4,14 +4,11 @@
 #include "formats.hpp"
 #include "glsl/translate.hpp"
 
-#include <polygfx/sdk/error.hpp>
-
 #include <utility>
 
 namespace pgfx::opengl {
 namespace {
 
-constexpr size_t most_messages = 256;
 constexpr size_t longest_label = 255; // Every driver takes as many.
 
 auto all_abilities(const Context& context, pgfx_features features) {
@@ -29,30 +26,6 @@ std::array<uint32_t, glsl::resource_kind_count> count_units(const Functions& gl,
 }
 
 } // namespace
-
-void Messages::listen(const Functions& gl) {
-    if (gl.DebugMessageCallback == nullptr) {
-        throw sdk::Error(PGFX_ERROR_UNAVAILABLE, "no_debug_output", "driver validation needs the driver's KHR_debug");
-    }
-    const auto keep = [](GLenum source, GLenum type, GLuint, GLenum, GLsizei, const GLchar* text, const void* user) {
-        // The rest is advice, or a shader's log, which comes with the refusal of its pipeline.
-        const bool is_fault = type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR ||
-                              type == GL_DEBUG_TYPE_DEPRECATED_BEHAVIOR || type == GL_DEBUG_TYPE_PORTABILITY;
-        Messages& messages = *static_cast<Messages*>(const_cast<void*>(user));
-        const std::lock_guard lock(messages.mutex_);
-        if (is_fault && source != GL_DEBUG_SOURCE_SHADER_COMPILER && messages.texts_.size() < most_messages) {
-            messages.texts_.emplace_back(text);
-        }
-    };
-    gl.DebugMessageCallback(keep, this);
-    gl.Enable(GL_DEBUG_OUTPUT);
-    gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-}
-
-std::vector<std::string> Messages::take() {
-    const std::lock_guard lock(mutex_);
-    return std::exchange(texts_, {});
-}
 
 Device::Device(Context opened, Messages* messages)
     : context(std::move(opened)), gl(context.functions()), is_45(context.capabilities().level == Level::gl45),
@@ -105,21 +78,6 @@ void Device::unmask() {
 void Device::label(GLenum kind, GLuint name, const char* text) const {
     if (text != nullptr && gl.ObjectLabel != nullptr) {
         gl.ObjectLabel(kind, name, static_cast<GLsizei>(strnlen(text, longest_label)), text);
-    }
-}
-
-void Device::check(const char* what) const {
-    const GLenum error = gl.GetError();
-    if (error == GL_CONTEXT_LOST || (is_45 && gl.GetGraphicsResetStatus() != GL_NO_ERROR)) {
-        throw sdk::Error(PGFX_ERROR_DEVICE_LOST, "context_lost", std::string("the GPU was reset while ") + what);
-    }
-    if (error == GL_OUT_OF_MEMORY) {
-        throw sdk::Error(PGFX_ERROR_OUT_OF_MEMORY, "out_of_memory",
-                         std::string("the OpenGL driver ran out of memory while ") + what);
-    }
-    if (error != GL_NO_ERROR) {
-        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "gl_error",
-                         "the OpenGL driver gave error " + std::to_string(error) + " while " + what);
     }
 }
 

@@ -2,26 +2,13 @@
 #pragma once
 
 #include "context.hpp"
+#include "messages.hpp"
 #include "state.hpp"
 
 #include <polygfx/features.h>
 #include <polygfx/formats.h>
 
-#include <mutex>
-
 namespace pgfx::opengl {
-
-// What KHR_debug has said of a device's contexts. Any thread may use it.
-class Messages {
-public:
-    // Listens to the current context.
-    void listen(const Functions& gl);
-    std::vector<std::string> take();
-
-private:
-    std::mutex mutex_;
-    std::vector<std::string> texts_;
-};
 
 // It is made, used and destroyed on the thread where its context is current, as is every object that refers to it.
 // Other threads may read its constant members.
@@ -41,8 +28,7 @@ struct Device {
     void unmask();
 
     void label(GLenum kind, GLuint name, const char* text) const;
-    // Throws if the driver has run out of memory, been reset or refused a call. `what` completes "while".
-    void check(const char* what) const;
+    void check(const char* what) const { context.check(what); }
 
     const Context context;
     const Functions& gl;

@@ -109,9 +109,10 @@ std::vector<HeadlessAdapter> Egl::headless_adapters() const {
 EGLDisplay Egl::open_headless(const HeadlessAdapter& adapter) const {
     EGLint error = EGL_BAD_ACCESS;
     bool inherited = false;
-    for (const EGLAttrib* attributes : {private_display_attributes, static_cast<const EGLAttrib*>(nullptr)}) {
+    for (const bool is_private : {true, false}) {
         for (const Platform& platform : adapter) {
-            EGLDisplay display = GetPlatformDisplay(platform.kind, platform.native, attributes);
+            EGLDisplay display =
+                is_private ? private_display(platform) : GetPlatformDisplay(platform.kind, platform.native, nullptr);
             if (display != EGL_NO_DISPLAY && !claim_for_this_process(display)) {
                 inherited = true;
             } else if (display != EGL_NO_DISPLAY && Initialize(display, nullptr, nullptr) == EGL_TRUE) {
@@ -124,6 +125,25 @@ EGLDisplay Egl::open_headless(const HeadlessAdapter& adapter) const {
     fail("egl_init", error,
          inherited ? "every EGL display of the adapter was in use before this process was forked"
                    : "no EGL display could be initialised; Debian has drivers in libgl1-mesa-dri");
+}
+
+// A display that counts its references is apart from the usual one. Mesa has none, but keeps the display for an empty
+// list of attributes apart from that for no list, which is what programs pass.
+EGLDisplay Egl::private_display(const Platform& platform) const {
+    constexpr EGLAttrib counting[] = {EGL_TRACK_REFERENCES_KHR, EGL_TRUE, EGL_NONE};
+    constexpr EGLAttrib empty[] = {EGL_NONE};
+    EGLDisplay display = GetPlatformDisplay(platform.kind, platform.native, counting);
+    return display != EGL_NO_DISPLAY ? display : GetPlatformDisplay(platform.kind, platform.native, empty);
+}
+
+std::vector<EGLConfig> Egl::configs(EGLDisplay display, EGLint surface_kinds) const {
+    const EGLint wanted[] = {EGL_SURFACE_TYPE, surface_kinds, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
+    EGLint count = 0;
+    ChooseConfig(display, wanted, nullptr, 0, &count);
+    std::vector<EGLConfig> found(count);
+    ChooseConfig(display, wanted, found.data(), count, &count);
+    found.resize(count);
+    return found;
 }
 
 } // namespace pgfx::opengl

@@ -13,17 +13,13 @@
 #define PGFX_EGL(X)                                                                                                    \
     X(BindAPI) X(ChooseConfig) X(CreateContext) X(CreatePlatformWindowSurface) X(DestroyContext) X(DestroySurface)     \
     X(GetConfigAttrib) X(GetCurrentContext) X(GetError) X(GetPlatformDisplay) X(Initialize) X(MakeCurrent)             \
-    X(QueryString) X(QuerySurface) X(ReleaseThread) X(SwapBuffers) X(SwapInterval) X(Terminate)
+    X(QueryString) X(ReleaseThread) X(SwapBuffers) X(SwapInterval) X(Terminate)
 // clang-format on
 
 namespace pgfx::opengl {
 
 // Whether a list that spaces separate, which may be null, holds the name.
 bool lists(const char* names, std::string_view name);
-
-// Mesa keeps the display for an empty list apart from that for no list. Programs pass no list, so with this one
-// neither their eglTerminate nor ours ends the other's contexts.
-inline constexpr EGLAttrib private_display_attributes[] = {EGL_NONE};
 
 // One way to reach a driver: the arguments of eglGetPlatformDisplay.
 struct Platform {
@@ -46,6 +42,10 @@ struct Egl {
     [[nodiscard]] std::vector<HeadlessAdapter> headless_adapters() const;
     // An initialised display that lasts as long as the process, since all that use one share it. Fails with "egl_init".
     [[nodiscard]] EGLDisplay open_headless(const HeadlessAdapter& adapter) const;
+    // One that the program's eglTerminate doesn't end, where the driver allows. It may be EGL_NO_DISPLAY.
+    [[nodiscard]] EGLDisplay private_display(const Platform& platform) const;
+    // For desktop OpenGL and these kinds of surface, in EGL's order.
+    [[nodiscard]] std::vector<EGLConfig> configs(EGLDisplay display, EGLint surface_kinds) const;
 
     decltype(&eglGetProcAddress) GetProcAddress = nullptr;
 #define PGFX_EGL_MEMBER(name) decltype(&egl##name) name = nullptr; // NOLINT(bugprone-macro-parentheses)

@@ -1,5 +1,7 @@
 #include "frame.hpp"
 
+#include "render_pass.hpp"
+
 #include <polygfx/sdk/command_reader.hpp>
 
 #include <algorithm>

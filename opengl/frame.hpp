@@ -1,7 +1,7 @@
 // Running a frame's command list.
 #pragma once
 
-#include "render_pass.hpp"
+#include "machine.hpp"
 
 namespace pgfx::opengl {
 

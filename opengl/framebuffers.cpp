@@ -68,8 +68,13 @@ void Framebuffers::bind(GLenum target, const Attachments& attachments) {
     State::Bindings& bound = device_.state.bound;
     device_.state.set(draws ? bound.draw_framebuffer : bound.read_framebuffer, device_.gl.BindFramebuffer, target,
                       entry->name);
-    if (is_new) {
-        fill(target, attachments);
+    try {
+        if (is_new) {
+            fill(target, attachments);
+        }
+    } catch (...) {
+        entries_.pop_back(); // A later read must fail too.
+        throw;
     }
 }
 

@@ -6,6 +6,7 @@
 #include "pipeline.hpp"
 #include "query_set.hpp"
 
+#include <polygfx/sdk/bind_layout.hpp>
 #include <polygfx/sdk/slot_table.hpp>
 
 namespace pgfx::opengl {
@@ -13,9 +14,19 @@ namespace pgfx::opengl {
 template <class Handle, class Object>
 class Table {
 public:
-    void add(Handle handle, std::unique_ptr<Object> object) {
-        slots_.emplace(handle, Slot{object.get(), std::move(object)});
+    // The slot comes first, so that nothing can fail once the object exists: only one thread may destroy it.
+    template <class... Arguments>
+    void emplace(Handle handle, Arguments&&... arguments) {
+        Slot& slot = slots_.emplace(handle);
+        try {
+            slot.owner = std::make_unique<Object>(std::forward<Arguments>(arguments)...);
+        } catch (...) {
+            slots_.erase(handle);
+            throw;
+        }
+        slot.object = slot.owner.get();
     }
+
     // Gives a handle to an object that has another owner.
     void lend(Handle handle, Object& object) { slots_.emplace(handle, Slot{&object}); }
 
@@ -43,7 +54,7 @@ struct Objects {
     Table<pgfx_buffer, Buffer> buffers;
     Table<pgfx_texture, Texture> textures;
     Table<pgfx_sampler, Sampler> samplers;
-    Table<pgfx_bind_group_layout, Layout> layouts;
+    Table<pgfx_bind_group_layout, sdk::BindLayout> layouts;
     Table<pgfx_bind_group, BindGroup> groups;
     Table<pgfx_shader_module, std::vector<uint32_t>> modules;
     Table<pgfx_render_pipeline, RenderPipeline> render_pipelines;

@@ -5,14 +5,9 @@
 #include <polygfx/sdk/descriptors.hpp>
 #include <polygfx/sdk/error.hpp>
 
-#include <bit>
-
 namespace pgfx::opengl {
 namespace {
 
-// By the bit of pgfx_stages.
-constexpr GLenum shader_kinds[] = {GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
-                                   GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER};
 constexpr const char* unit_names[] = {"uniform buffers", "storage buffers", "pairs of texture and sampler",
                                       "storage textures"};
 
@@ -31,59 +26,7 @@ glsl::Translation translate(const Device& device, const Objects& objects, const 
     return glsl::translate(dialect, stages, desc.samples);
 }
 
-template <class GetLog>
-std::string log_of(GetLog get_log, GLuint name) {
-    std::string text(1024, '\0');
-    GLsizei length = 0;
-    get_log(name, static_cast<GLsizei>(text.size()), &length, text.data());
-    text.resize(length);
-    return text;
-}
-
-GLuint link(const Functions& gl, std::span<const glsl::Source> sources) {
-    const GLuint program = gl.CreateProgram();
-    std::vector<GLuint> shaders;
-    for (const glsl::Source& source : sources) {
-        const char* text = source.text.c_str();
-        shaders.push_back(gl.CreateShader(shader_kinds[std::countr_zero(source.stage)]));
-        gl.ShaderSource(shaders.back(), 1, &text, nullptr);
-        gl.CompileShader(shaders.back());
-        gl.AttachShader(program, shaders.back());
-    }
-    gl.LinkProgram(program);
-    GLint linked = GL_FALSE;
-    gl.GetProgramiv(program, GL_LINK_STATUS, &linked);
-    std::string complaints;
-    for (const GLuint shader : shaders) {
-        GLint compiled = GL_FALSE;
-        gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-        complaints += compiled == GL_FALSE ? log_of(gl.GetShaderInfoLog, shader) : "";
-        gl.DetachShader(program, shader);
-        gl.DeleteShader(shader);
-    }
-    if (linked == GL_FALSE) {
-        complaints = complaints.empty() ? log_of(gl.GetProgramInfoLog, program) : complaints;
-        gl.DeleteProgram(program);
-        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "shader_refused", "the OpenGL driver refuses a shader: " + complaints);
-    }
-    return program;
-}
-
 } // namespace
-
-Linker::Linker(const ContextDesc& desc, Messages* messages) {
-    thread_.call([&] {
-        Context context(desc);
-        if (messages != nullptr) {
-            messages->listen(context.functions());
-        }
-        context_ = std::move(context);
-    });
-}
-
-Linker::~Linker() {
-    thread_.call([&] { context_ = {}; });
-}
 
 Program::Program(Device& device, Linker& linker, const Objects& objects, const ProgramDesc& desc) : device_(device) {
     const glsl::Translation translation = translate(device, objects, desc);
@@ -91,8 +34,8 @@ Program::Program(Device& device, Linker& linker, const Objects& objects, const P
     writes_point_size = translation.writes_point_size;
     reads_base_vertex = translation.reads_base_vertex;
     assign_units(translation, objects, desc);
-    linker.run([&](const Functions& gl) {
-        name = link(gl, translation.sources);
+    linker.link(translation.sources, [&](const Functions& gl, GLuint linked) {
+        name = linked;
         connect(gl, translation);
         device.label(GL_PROGRAM, name, desc.label);
     });
@@ -106,7 +49,7 @@ Program::~Program() {
 void Program::assign_units(const glsl::Translation& translation, const Objects& objects, const ProgramDesc& desc) {
     const auto place = [&](const glsl::Binding& binding, uint32_t element) {
         return EntryPlace{binding.group,
-                          objects.layouts[desc.layouts[binding.group]].position_of(binding.number) + element};
+                          objects.layouts[desc.layouts[binding.group]].first_entry(binding.number) + element};
     };
     for (const glsl::Resource& resource : translation.resources) {
         const auto kind = static_cast<size_t>(resource.kind);

@@ -3,33 +3,11 @@
 
 #include "device.hpp"
 #include "glsl/translate.hpp"
-
-#include <polygfx/sdk/driver_thread.hpp>
+#include "linker.hpp"
 
 namespace pgfx::opengl {
 
 struct Objects;
-
-// Links programs in a context and on a thread of its own, so that frames go on meanwhile. Any thread may call it.
-class Linker {
-public:
-    // The context must share its objects with the device's.
-    Linker(const ContextDesc& desc, Messages* messages);
-    ~Linker();
-
-    // Runs function(const Functions&) in that context. The device's sees what it has made once this returns.
-    template <class Function>
-    void run(const Function& function) {
-        thread_.call([&] {
-            function(context_.functions());
-            context_.functions().Finish();
-        });
-    }
-
-private:
-    Context context_;
-    sdk::DriverThread thread_{"polygfx-gl-link"};
-};
 
 struct ShaderStage {
     pgfx_stages stage;

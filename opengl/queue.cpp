@@ -2,8 +2,6 @@
 
 #include <polygfx/sdk/backend.hpp>
 
-#include <chrono>
-
 namespace pgfx::opengl {
 namespace {
 
@@ -14,21 +12,18 @@ constexpr uint64_t poll_ns = 200'000; // How long a new job may wait while the t
 
 } // namespace
 
-Queue::Queue(const std::function<Context()>& open, Messages* messages, const Objects& objects)
-    : staging_(new std::byte[staging_bytes]), thread_("polygfx-gl", [this] { return poll_fences(poll_ns); }) {
+Queue::Queue(const std::function<Context()>& open, Messages* messages, const Objects& objects,
+             std::chrono::milliseconds time_limit)
+    : time_limit_(time_limit), staging_(new std::byte[staging_bytes]),
+      thread_("polygfx-gl", [this] { return poll_fences(poll_ns); }) {
     thread_.call([&] { machine_.emplace(open(), messages, objects); });
-    exit_guard_.emplace([this] {
-        thread_.call([this] {
-            machine_->device.gl.Finish();
-            poll_fences(0);
-        });
-    });
+    exit_guard_.emplace([this] { thread_.call([this] { settle(); }); });
 }
 
 Queue::~Queue() {
     exit_guard_.reset();
     thread_.call([this] {
-        machine_->device.gl.Finish();
+        settle();
         for (; finished_frame_ < fenced_frame_; ++finished_frame_) {
             machine_->device.gl.DeleteSync(fences_[(finished_frame_ + 1) % fences_.size()]);
         }
@@ -36,9 +31,27 @@ Queue::~Queue() {
     });
 }
 
+// A GPU that has hung is not waited for.
+void Queue::settle() {
+    while (poll_fences(poll_ns)) {
+    }
+    if (!is_lost_) {
+        machine_->device.gl.Finish();
+    }
+}
+
+void Queue::await_frames() {
+    while (time_limit_.count() != 0 && poll_fences(poll_ns)) {
+    }
+    require_alive();
+}
+
 void Queue::lose() noexcept {
     sdk::detail::explain_exception(PGFX_ERROR_DEVICE_LOST, [this](const char* reason, const char* message) {
         const std::lock_guard lock(mutex_);
+        if (is_lost_) { // The first cause is kept, and other threads may be reading it.
+            return;
+        }
         loss_ = std::make_exception_ptr(sdk::Error(PGFX_ERROR_DEVICE_LOST, reason, message));
         is_lost_ = true;
     });
@@ -69,7 +82,8 @@ std::span<const std::byte> Queue::stage(std::span<const std::byte> bytes) {
 void Queue::pace(uint64_t written) {
     unfinished_bytes_ += written;
     if (unfinished_bytes_ > most_unfinished_bytes) {
-        machine_->device.gl.Finish();
+        settle();
+        require_alive();
         machine_->transfers.trim();
         unfinished_bytes_ = 0;
     }
@@ -78,6 +92,7 @@ void Queue::pace(uint64_t written) {
 void Queue::end_frame(uint64_t frame) {
     post("ending a frame", [this, frame](Machine& machine) {
         fences_[frame % fences_.size()] = machine.device.gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        running_since_ = finished_frame_ == fenced_frame_ ? std::chrono::steady_clock::now() : running_since_;
         fenced_frame_ = frame;
         machine.device.gl.Flush();
         unfinished_bytes_ = 0;
@@ -92,7 +107,14 @@ bool Queue::poll_fences(uint64_t timeout_ns) noexcept {
         run_posted("waiting for a frame", [&](Machine& machine) {
             GLsync fence = fences_[(finished_frame_ + 1) % fences_.size()];
             timed_out = machine.device.gl.ClientWaitSync(fence, 0, timeout_ns) == GL_TIMEOUT_EXPIRED;
+            const auto now = std::chrono::steady_clock::now();
+            if (timed_out && time_limit_.count() != 0 && now - running_since_ > time_limit_) {
+                throw sdk::Error(PGFX_ERROR_DEVICE_LOST, "time_limit",
+                                 "a frame ran for longer than the limit of " + std::to_string(time_limit_.count()) +
+                                     " ms");
+            }
             if (!timed_out) {
+                running_since_ = now;
                 machine.device.check("running a frame"); // A reset signals every fence.
                 machine.device.gl.DeleteSync(fence);
                 const std::lock_guard lock(mutex_);
@@ -101,7 +123,7 @@ bool Queue::poll_fences(uint64_t timeout_ns) noexcept {
             }
         });
     }
-    return timed_out;
+    return timed_out && !is_lost_;
 }
 
 bool Queue::wait_frame(uint64_t frame, uint64_t timeout_ns) {

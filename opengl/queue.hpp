@@ -2,9 +2,11 @@
 #pragma once
 
 #include "exit_guard.hpp"
-#include "render_pass.hpp"
+#include "machine.hpp"
 
 #include <polygfx/sdk/error.hpp>
+
+#include <chrono>
 
 namespace pgfx::opengl {
 
@@ -12,8 +14,9 @@ namespace pgfx::opengl {
 // run, and every function but `dispose` throws the cause.
 class Queue {
 public:
-    // Calls `open` on the new thread, for the context.
-    Queue(const std::function<Context()>& open, Messages* messages, const Objects& objects);
+    // Calls `open` on the new thread, for the context. A time limit of zero is none.
+    Queue(const std::function<Context()>& open, Messages* messages, const Objects& objects,
+          std::chrono::milliseconds time_limit);
     ~Queue();
 
     // Other threads may read its constants and tallies.
@@ -24,7 +27,23 @@ public:
     auto call(const Job& job) {
         return thread_.call([&] {
             require_alive();
-            return job(*machine_);
+            try {
+                return job(*machine_);
+            } catch (const sdk::Error& error) {
+                if (error.result() == PGFX_ERROR_DEVICE_LOST) {
+                    lose();
+                }
+                throw;
+            }
+        });
+    }
+
+    // Likewise for a job that waits for the GPU. The driver's own waits have no time limit, so ours comes first.
+    template <class Job>
+    void read(const Job& job) {
+        call([&](Machine& machine) {
+            await_frames();
+            job(machine);
         });
     }
 
@@ -85,8 +104,11 @@ private:
     void require_alive() const;
     std::span<const std::byte> stage(std::span<const std::byte> bytes);
     void pace(uint64_t written);
+    void await_frames();
+    void settle();
     bool poll_fences(uint64_t timeout_ns) noexcept;
 
+    const std::chrono::milliseconds time_limit_;
     std::optional<Machine> mutable machine_;
     std::unique_ptr<std::byte[]> staging_;
     size_t staged_ = 0;
@@ -95,6 +117,7 @@ private:
     std::array<GLsync, PGFX_MAX_FRAMES_IN_FLIGHT> fences_{};
     uint64_t fenced_frame_ = 0;
     uint64_t unfinished_bytes_ = 0;
+    std::chrono::steady_clock::time_point running_since_; // When the GPU could start on the oldest unfinished frame.
 
     std::mutex mutex_;
     std::condition_variable progressed_;

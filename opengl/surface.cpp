@@ -1,76 +1,8 @@
 #include "surface.hpp"
 
-#include <map>
+#include "window_display.hpp"
 
 namespace pgfx::opengl {
-namespace {
-
-// A window system's EGL display. It is terminated with its last surface, since the program may then close the
-// connection; but not if someone else had initialised it.
-class WindowDisplay {
-public:
-    explicit WindowDisplay(const Platform& platform)
-        : egl_(Egl::load()),
-          handle_(egl_.GetPlatformDisplay(platform.kind, platform.native, private_display_attributes)) {
-        const std::lock_guard lock(users().mutex);
-        const bool is_shared = handle_ != EGL_NO_DISPLAY && egl_.QueryString(handle_, EGL_VERSION) != nullptr;
-        if (handle_ == EGL_NO_DISPLAY || egl_.Initialize(handle_, nullptr, nullptr) != EGL_TRUE) {
-            Egl::fail("egl_init", egl_.GetError(), "EGL can't use the window's display");
-        }
-        is_counted_ = !is_shared || users().counts.contains(handle_);
-        if (is_counted_) {
-            ++users().counts[handle_];
-        }
-    }
-
-    WindowDisplay(const WindowDisplay&) = delete;
-
-    ~WindowDisplay() {
-        const std::lock_guard lock(users().mutex);
-        if (is_counted_ && --users().counts[handle_] == 0) {
-            users().counts.erase(handle_);
-            egl_.Terminate(handle_);
-        }
-    }
-
-    [[nodiscard]] EGLDisplay handle() const { return handle_; }
-
-    // Of 8 bits a channel, and opaque unless the window's visual is not.
-    [[nodiscard]] EGLConfig choose_config(EGLint visual) const {
-        constexpr EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_WINDOW_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
-        std::array<EGLConfig, 1024> configs{};
-        EGLint count = 0;
-        egl_.ChooseConfig(handle_, wanted, configs.data(), configs.size(), &count);
-        for (EGLConfig config : std::span(configs.data(), count)) {
-            const auto has = [&](EGLint attribute, EGLint value) {
-                EGLint found = 0;
-                return egl_.GetConfigAttrib(handle_, config, attribute, &found) == EGL_TRUE && found == value;
-            };
-            if (has(EGL_RED_SIZE, 8) && (visual == 0 || has(EGL_NATIVE_VISUAL_ID, visual))) {
-                return config;
-            }
-        }
-        Egl::fail("window_create", EGL_BAD_CONFIG, "EGL has no configuration for the window");
-    }
-
-private:
-    // EGL gives everyone one handle and keeps no count.
-    struct Users {
-        std::mutex mutex;
-        std::map<EGLDisplay, int> counts;
-    };
-
-    static Users& users() {
-        static auto* const never_destroyed = new Users;
-        return *never_destroyed;
-    }
-
-    const Egl& egl_;
-    EGLDisplay handle_;
-    bool is_counted_ = false;
-};
-
-} // namespace
 
 // It lives on the surface's thread. Its objects go with its context.
 class Surface::Presenter {
@@ -154,9 +86,9 @@ Texture* Surface::acquire() {
         const pgfx_texture_desc desc{size.width, size.height, 1, 1, 1, 1, PGFX_DIMENSION_2D, format_};
         queue_.dispose(std::move(texture_));
         queue_.call([&](Machine& machine) {
-            texture_ = std::make_unique<Texture>(machine.device, desc);
             thread_.drain();
             pixels_.resize(sdk::footprint(format_, sdk::whole_level(desc, 0, PGFX_ASPECT_COLOR)).size());
+            texture_ = std::make_unique<Texture>(machine.device, desc);
         });
     }
     return texture_.get();

@@ -1,6 +1,7 @@
 #include "window.hpp"
 
 #include <polygfx/sdk/error.hpp>
+#include <polygfx/sdk/posix.hpp>
 
 #include <wayland-client-protocol.h>
 #include <wayland-egl-core.h>
@@ -8,7 +9,6 @@
 
 #include <chrono>
 #include <dlfcn.h>
-#include <poll.h>
 
 namespace pgfx::opengl {
 namespace {
@@ -143,9 +143,8 @@ private:
             if (wl_display_prepare_read_queue(display_, queue_.get()) != 0) {
                 continue;
             }
-            pollfd connection{.fd = wl_display_get_fd(display_), .events = POLLIN};
-            const auto left = static_cast<int>(ceil<milliseconds>(deadline - steady_clock::now()).count());
-            if (left <= 0 || poll(&connection, 1, left) <= 0) {
+            if (steady_clock::now() >= deadline ||
+                !sdk::wait_until_ready(wl_display_get_fd(display_), POLLIN, deadline)) {
                 return wl_display_cancel_read(display_);
             }
             wl_display_read_events(display_);

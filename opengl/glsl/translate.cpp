@@ -88,6 +88,11 @@ Translation translate(const Dialect& dialect, std::span<const Stage> stages, uin
         throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "shader_translation",
                          "GLSL " + std::to_string(dialect.version) + " can't express a shader: " + error.what());
     }
+    // Without a fragment shader, OpenGL leaves even the depth of a fragment undefined.
+    if ((pipeline.stages & (PGFX_STAGE_VERTEX | PGFX_STAGE_FRAGMENT)) == PGFX_STAGE_VERTEX) {
+        pipeline.result.sources.push_back(
+            {PGFX_STAGE_FRAGMENT, join("#version ", dialect.version, "\nvoid main() {}\n")});
+    }
     return std::move(pipeline.result);
 }
 

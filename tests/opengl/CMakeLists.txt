@@ -33,4 +33,7 @@ polygfx_add_opengl_environment_test(no_library "LD_LIBRARY_PATH=${nothing}")
 polygfx_add_opengl_environment_test(no_vendor "__EGL_VENDOR_LIBRARY_DIRS=${nothing}")
 polygfx_add_opengl_environment_test(driver_of_3_2 "MESA_GL_VERSION_OVERRIDE=3.2")
 polygfx_add_opengl_environment_test(driver_of_3_3 "MESA_GL_VERSION_OVERRIDE=3.3" "MESA_GLSL_VERSION_OVERRIDE=330")
-polygfx_add_opengl_environment_test(faulty_driver "LD_LIBRARY_PATH=${faulty}")
+foreach(name faulty_driver driver_out_of_memory gpu_that_hangs driver_that_needs_a_config driver_that_counts_references
+        driver_without_srgb_blocks)
+    polygfx_add_opengl_environment_test(${name} "LD_LIBRARY_PATH=${faulty}")
+endforeach()

@@ -1,6 +1,7 @@
 // The context class, and what a machine that lacks a part of OpenGL is told.
 #include "context.hpp"
 
+#include <polygfx/glsl.hpp>
 #include <polygfx/polygfx.hpp>
 #include <polygfx/sdk/driver_thread.hpp>
 #include <polygfx/sdk/error.hpp>
@@ -52,6 +53,20 @@ std::string failure_of(Function function) {
     return "none";
 }
 
+// See faulty_egl.cpp.
+void set_fault(const char* name) {
+    setenv("POLYGFX_TEST_FAULT", name, 1);
+}
+
+auto has_code(pgfx_result code) {
+    return [code](const pgfx::Error& error) { return error.code() == code; };
+}
+
+pgfx::ComputePipeline empty_pipeline(const pgfx::Device& device) {
+    const auto code = pgfx::glsl::compile({.source = "#version 450\nvoid main() {}", .stage = PGFX_STAGE_COMPUTE}).code;
+    return device.create_compute_pipeline({.compute = {device.create_shader_module(code)}});
+}
+
 // Opening must fail with exactly one event above the debug level, which gives the reason.
 void check_unavailable(const char* backend, const std::string& reason, const std::string& detail) {
     std::vector<std::string> events;
@@ -84,7 +99,6 @@ BOOST_AUTO_TEST_CASE(each_level_clears_and_loads_only_its_own_functions) {
         BOOST_CHECK(clear_and_read(context.functions()) == cleared);
         BOOST_CHECK(capabilities.level == level);
         BOOST_CHECK_GE(capabilities.major * 10 + capabilities.minor, level == Level::gl45 ? 45 : 33);
-        BOOST_CHECK_GE(capabilities.max_texture_size, 1024);
         BOOST_CHECK_EQUAL(context.functions().ClipControl == nullptr, level == Level::gl33);
         BOOST_CHECK_EQUAL(context.functions().ObjectLabel == nullptr, level == Level::gl33);
         BOOST_CHECK_EQUAL(capabilities.extensions.empty(), level == Level::gl33);
@@ -164,7 +178,6 @@ BOOST_AUTO_TEST_CASE(driver_of_3_3) {
 }
 
 BOOST_AUTO_TEST_CASE(faulty_driver) {
-    const auto set_fault = [](const char* function) { setenv("POLYGFX_TEST_FAULT", function, 1); };
     const char* const faults[][3] = {{"eglGetPlatformDisplay", "egl_load", "eglGetPlatformDisplay"},
                                      {"eglInitialize", "egl_init", "EGL_BAD_ALLOC"},
                                      {"eglCreateContext", "egl_context", "EGL_BAD_ALLOC"},
@@ -184,8 +197,52 @@ BOOST_AUTO_TEST_CASE(faulty_driver) {
     BOOST_CHECK(device.take_validation_messages().empty());
 
     set_fault("glGetGraphicsResetStatus");
-    const auto is_loss = [](const pgfx::Error& error) { return error.code() == PGFX_ERROR_DEVICE_LOST; };
-    BOOST_CHECK_EXCEPTION((device.begin_frame().end(), device.wait_idle()), pgfx::Error, is_loss);
+    BOOST_CHECK_EXCEPTION((device.begin_frame().end(), device.wait_idle()), pgfx::Error,
+                          has_code(PGFX_ERROR_DEVICE_LOST));
+}
+
+BOOST_AUTO_TEST_CASE(driver_out_of_memory) {
+    const pgfx::Device device = pgfx::Device::open({.backend = "opengl"});
+    set_fault("glBufferData");
+    BOOST_CHECK_EXCEPTION(static_cast<void>(device.create_buffer({.size = 4})), pgfx::Error,
+                          has_code(PGFX_ERROR_OUT_OF_MEMORY));
+    set_fault("glLinkProgram");
+    BOOST_CHECK_EXCEPTION(empty_pipeline(device), pgfx::Error, has_code(PGFX_ERROR_OUT_OF_MEMORY));
+    set_fault("");
+    BOOST_CHECK_NO_THROW(empty_pipeline(device));
+    BOOST_CHECK(clear_and_read(device) == cleared);
+}
+
+BOOST_AUTO_TEST_CASE(gpu_that_hangs) {
+    set_fault("glClientWaitSync");
+    const pgfx::Device device = pgfx::Device::open({.backend = "opengl", .time_limit_ms = 50});
+    BOOST_CHECK_EXCEPTION(clear_and_read(device), pgfx::Error, [](const pgfx::Error& error) {
+        return error.code() == PGFX_ERROR_DEVICE_LOST && error.message().find("limit of 50 ms") != std::string::npos;
+    });
+}
+
+BOOST_AUTO_TEST_CASE(driver_that_needs_a_config) {
+    set_fault("needs_config");
+    const pgfx::Device device = pgfx::Device::open({.backend = "opengl"});
+    BOOST_CHECK_NO_THROW(empty_pipeline(device));
+    BOOST_CHECK(clear_and_read(device) == cleared);
+}
+
+BOOST_AUTO_TEST_CASE(driver_that_counts_references) {
+    set_fault("counts_references");
+    const Egl& egl = Egl::load();
+    const Platform platform = egl.headless_adapters().front().front();
+    EGLDisplay programs = egl.GetPlatformDisplay(platform.kind, platform.native, nullptr);
+    BOOST_REQUIRE(egl.Initialize(programs, nullptr, nullptr));
+    const pgfx::Device device = pgfx::Device::open({.backend = "opengl"});
+    egl.Terminate(programs);
+    BOOST_CHECK_NO_THROW(empty_pipeline(device)); // It needs a second context.
+}
+
+BOOST_AUTO_TEST_CASE(driver_without_srgb_blocks) {
+    BOOST_CHECK(pgfx::Device::open({.backend = "opengl"}).has(PGFX_FEATURE_BC_TEXTURES));
+    set_fault("lacks_srgb_blocks");
+    BOOST_CHECK(!pgfx::Device::open({.backend = "opengl"}).has(PGFX_FEATURE_BC_TEXTURES));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -69,6 +69,13 @@ BOOST_AUTO_TEST_CASE(at_330_uses_no_extension_and_refuses_what_needs_one) {
     BOOST_CHECK_EXCEPTION(translate(330, early), pgfx::sdk::Error, is_unsupported);
 }
 
+BOOST_AUTO_TEST_CASE(has_a_fragment_shader_even_if_the_pipeline_has_none) {
+    const auto code = pgfx::glsl::compile({.source = vertex, .stage = PGFX_STAGE_VERTEX}).code;
+    const glsl::Stage stages[] = {{PGFX_STAGE_VERTEX, code, "main"}};
+    const std::vector<glsl::Source> sources = glsl::translate({}, stages, 1).sources;
+    BOOST_CHECK_EQUAL(std::ranges::count(sources, PGFX_STAGE_FRAGMENT, &glsl::Source::stage), 1);
+}
+
 BOOST_AUTO_TEST_CASE(is_the_same_with_a_decimal_comma) {
     const std::string plain = translate(450);
     setenv("LOCPATH", LOCALES, 1);
