@@ -130,7 +130,8 @@ public:
 private:
     static size_t bytes_of(sdk::Extent size) { return size_t{size.width} * size.height * texel_bytes; }
 
-    Picture(wl_shm* shm, sdk::Extent size, const sdk::Descriptor& file) : size(size), memory(file.get(), bytes_of(size)) {
+    Picture(wl_shm* shm, sdk::Extent size, const sdk::Descriptor& file)
+        : size(size), memory(file.get(), bytes_of(size)) {
         static constexpr wl_buffer_listener listener{
             [](void* user, wl_buffer*) { static_cast<Picture*>(user)->busy = false; }};
         const Owned<wl_shm_pool, wl_shm_pool_destroy> pool(wl_shm_create_pool(shm, file.get(), memory.size()));

@@ -119,7 +119,8 @@ public:
         : window_(desc), depth_(window_.geometry()->depth), shares_memory_(can_share_memory(window_)) {
         if (!is_bgra(*xcb_get_setup(window_.connection), window_.attributes()->visual)) {
             throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "unsupported_window",
-                             "the X window has a depth of " + std::to_string(depth_) + ", and its pixels are not BGRA8");
+                             "the X window has a depth of " + std::to_string(depth_) +
+                                 ", and its pixels are not BGRA8");
         }
         if (desc.present_mode == PGFX_PRESENT_FIFO) {
             const float hertz = refresh_rate(desc);

@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 folders=(backend-abi/include frontend/include frontend/immediate/include shader/glsl/include plugins/mock/include)
 flags=(-fsyntax-only -Wall -Wextra -Wpedantic -Wundef -Werror "${folders[@]/#/-I}")
+flags+=(-isystem "$(pkg-config --variable includedir libdrm)/libdrm") # For sdk/kms.hpp.
 
 include_twice() {
     printf '#include <%s>\n' "${1#*/include/}" "${1#*/include/}"

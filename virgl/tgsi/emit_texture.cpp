@@ -101,9 +101,9 @@ void Emitter::emit_texture(const ir::Node& node, const TextureSlot& slot) {
         code_.move(result, code_.integer(4)); // The only count above 1 that a texture can have.
         break;
     case Op::image_size:
-        measure(result, image, index, node.operands[ImageOperand::lod] != nullptr
-                                          ? std::optional(value(node.operands[ImageOperand::lod]))
-                                          : std::nullopt);
+        measure(result, image, index,
+                node.operands[ImageOperand::lod] != nullptr ? std::optional(value(node.operands[ImageOperand::lod]))
+                                                            : std::nullopt);
         break;
     case Op::image_lod:
         code_.emit("LODQ", {result.name + ".xy", pack(node, ImageOperand::coordinates, 3).name, sampler, target});

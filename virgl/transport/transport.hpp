@@ -32,7 +32,7 @@ struct ResourceDesc {
     [[nodiscard]] uint32_t backing_bytes() const { return bind == bind::staging ? width : 0; }
 };
 
-// Hosts since version 1.1 read a resource only if it has memory on our side, though they never use it. A virtio GPU's
+// Hosts since version 1.0.1 read a resource only if it has memory on our side, though they never use it. A virtio GPU's
 // kernel gives each a page; the other transports give this much.
 constexpr uint32_t token_backing_bytes = 16;
 
