@@ -4,7 +4,7 @@
 # shellcheck source=tests/abi/support.sh
 source "$(dirname "$0")/support.sh"
 
-manual_listing mine.cpp >mine.cpp
+save_listing mine.cpp
 
 # build_on_sdk COMPILER SURFACE NAME: the manual's backend in C++.
 build_on_sdk() {

@@ -7,6 +7,7 @@
 #   LIBRARY.map   its version script, and
 #   LIBRARY.so    its stand-in; a release keeps neither
 
+: "${root:?}"
 libraries=(libpolygfx libpolygfx-glsl)
 
 # gather_surface FOLDER: today's headers and version scripts. The static libraries have no ABI, and are not among them.
@@ -44,7 +45,7 @@ build_stand_in() {
         abi_headers | xargs grep -Pzoh "\\nPGFX_EXPORT [^(;]*\\b$names\\w+\\([^;]*" | sed -z 's/$/ { __builtin_trap(); }/' |
             tr -d '\0'
     } | g++ -x c++ -std=c++20 -g -shared -fPIC -Iinclude - -o "$1.so" \
-        -Wl,--version-script="$1.map",-soname="$1.so.$(surface_version . | cut -d . -f 1)"
+        -Wl,--version-script="$1.map" -Wl,-soname="$1.so.$(surface_version . | cut -d . -f 1)"
 }
 
 # A program that prints the pins. Clang's syntax tree and macro table name them, so none can be forgotten.

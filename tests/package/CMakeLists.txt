@@ -3,6 +3,10 @@ if(NOT TARGET polygfx-backend-software OR NOT TARGET polygfx-immediate)
     return()
 endif()
 
+# The scripts build these. The target gives the linter their flags.
+add_library(test-package-sources OBJECT EXCLUDE_FROM_ALL found/imgui.cpp found/immediate.cpp)
+target_link_libraries(test-package-sources PRIVATE polygfx::immediate $<TARGET_NAME_IF_EXISTS:polygfx-imgui>)
+
 set(backends "")
 foreach(backend IN ITEMS software vulkan opengl virgl:transport=local)
     string(REGEX REPLACE ":.*" "" name ${backend})

@@ -43,6 +43,8 @@ expect_needs polygfx-backend-vulkan "libpolygfx1 libvulkan1" "$heavy|egl"
 expect_needs polygfx-backend-virgl libpolygfx1 "$heavy|egl|vulkan"
 expect_needs polygfx-tools "libpolygfx1 libpolygfx-glsl1" "$heavy|-dev"
 expect_needs libpolygfx-dev "libpolygfx1 libpolygfx-glsl1 libpolygfx-backend-dev" "$heavy"
+expect_output "libpolygfx 1 libpolygfx1 (>= $(dpkg-deb --field packages/libpolygfx1_*.deb Version))" \
+    dpkg-deb --info packages/libpolygfx1_*.deb shlibs
 
 # Each installed file is in exactly one package, and what only a compiler needs is in one for development.
 install_and_move "$scratch/tree"

@@ -21,8 +21,8 @@ quietly kit/bin/polygfx conformance --backend mine --filter buffer/reads_any_ran
 # The shader library, with each of its headers on its own.
 install_and_move "$scratch/shader" libpolygfx-backend-dev libpolygfx-shader-dev
 mkdir listings
-manual_listing mine.cpp >listings/mine.cpp
-manual_listing print_ir.cpp >listings/print_ir.cpp
+save_listing listings/mine.cpp
+save_listing listings/print_ir.cpp
 cat >listings/CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.22)
 project(listings LANGUAGES CXX)

@@ -27,5 +27,5 @@ compile "$CC" polygfx-backend-abi -shared -fPIC -DBACKEND_NAME='"mine"' tree/sha
     -o "$(pkg-config --variable=plugindir polygfx-backend-abi)/polygfx-backend-mine.so"
 quietly tree/bin/polygfx conformance --backend mine --filter buffer/reads_any_range
 
-manual_listing print_ir.cpp >print_ir.cpp
+save_listing print_ir.cpp
 compile "$CXX" polygfx-shader -std=c++20 print_ir.cpp -o print_ir

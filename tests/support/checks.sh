@@ -43,7 +43,7 @@ expect_triangle() {
     expect_output "$1"$'\n#######.\n#####...\n###.....\n#.......' "${@:2}"
 }
 
-# manual_listing FILE: the code in the manual whose first line is the comment "// FILE".
-manual_listing() {
-    sed -n "\\|^// $1\$|,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/docs/writing-a-backend.md" | grep ''
+# save_listing PATH: writes the code in the manual whose first line is a comment with that file's name.
+save_listing() {
+    sed -n "\\|^// ${1##*/}\$|,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/docs/writing-a-backend.md" | grep '' >"$1"
 }
