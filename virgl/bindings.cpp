@@ -18,7 +18,7 @@ bool host_can_sample(const pgfx_texture_desc& texture, const pgfx_texture_view& 
         // It would also set the sRGB decoding of the view, which a multisampled one refuses.
         const bool decodes_samples =
             texture.samples > 1 && pgfx_describe_format(view.format)->numeric == PGFX_NUMERIC_SRGB;
-        return (view.first_level == 0 || view.level_count == 1) && !decodes_samples;
+        return view.first_level == 0 && !decodes_samples;
     }
     return view.level_count == texture.levels && view.layer_count == texture.layers &&
            view.aspect != PGFX_ASPECT_STENCIL;

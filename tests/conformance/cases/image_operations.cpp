@@ -320,5 +320,15 @@ CASE(image, a_texel_buffer_may_view_a_part, draws | PGFX_FEATURE_TEXTURE_VIEWS) 
                    [](const Input& input) { return Texel{64 + 2 * input.a[0], 65 + 2 * input.a[0], 10}; });
 }
 
+CASE(binding, views_a_later_level_in_another_dimension, draws | PGFX_FEATURE_TEXTURE_VIEWS) {
+    const pgfx::Texture texture = test.device.create_texture({.width = 2, .levels = 2});
+    texture.write(Words{0x00FF00FF}, {.level = 1});
+    expect_results(test, {"layout(binding = 0) uniform sampler2DArray source;", "return textureLod(source, a.xyz, 0);"},
+                   {{.texture = texture,
+                     .view = {.dimension = PGFX_DIMENSION_2D_ARRAY, .first_level = 1},
+                     .sampler = test.device.create_sampler(nearest)}},
+                   make_inputs(1, [](int) { return Input{}; }), [](const Input&) { return Texel{1, 0, 1, 0}; });
+}
+
 } // namespace
 } // namespace conformance
