@@ -147,6 +147,18 @@ CASE(multisample, samples_are_fetched_through_an_srgb_view, draws | PGFX_FEATURE
                    [](const Input&) { return Texel{1, 10, 0, 10}; });
 }
 
+CASE(multisample, the_scissor_takes_whole_pixels, draws) {
+    Canvas canvas(test, {.samples = 4});
+    const pgfx::RenderPipeline pipeline = canvas.pipeline();
+    canvas.render([&](pgfx::RenderPass& pass) {
+        canvas.use(pass, pipeline);
+        pass.set_scissor({4, 3, 7, 5});
+        canvas.draw(pass, canvas.everything());
+    });
+    expect_samples(test, canvas.read_samples(),
+                   [](int x, int y, int) { return Box{4, 3, 11, 8}.has(x, y) ? white : blank; });
+}
+
 CASE(multisample, a_shader_masks_samples, draws | PGFX_FEATURE_SAMPLE_MASK) {
     Canvas canvas(test, {.depth = PGFX_FORMAT_D32_FLOAT, .samples = 4});
     canvas.paint(

@@ -17,7 +17,11 @@ constexpr KnownFault known_faults[] = {
      "llvmpipe divides by the w of the pixel's centre"},
     {"scale/patches_are_numbered_through_a_long_draw", "llvmpipe", "Mesa 22.",
      "llvmpipe splits a long draw and numbers each part's patches from 0"},
-    // The same two behind VirGL, which names no version of Mesa.
+    {"multisample/the_scissor_takes_whole_pixels", "llvmpipe", "Mesa 22.",
+     "llvmpipe's scissor is half a pixel off with 4 samples"},
+    // The same behind VirGL, which names no version of Mesa.
+    {"multisample/the_scissor_takes_whole_pixels", "VirGL on LLVMPIPE", "LLVM 15.",
+     "llvmpipe's scissor is half a pixel off with 4 samples"},
     {"multisample/interpolation_at_a_sample_has_its_perspective", "VirGL on LLVMPIPE", "LLVM 15.",
      "llvmpipe divides by the w of the pixel's centre"},
     {"scale/patches_are_numbered_through_a_long_draw", "VirGL on LLVMPIPE", "LLVM 15.",
