@@ -15,6 +15,7 @@ add_library(polygfx-vulkan STATIC
     bindings.cpp
     buffer.cpp
     device.cpp
+    driver_libraries.cpp
     formats.cpp
     frame.cpp
     instance.cpp

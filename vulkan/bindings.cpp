@@ -96,8 +96,7 @@ BindGroup::BindGroup(const Device& device, Objects& objects, const pgfx_bind_gro
         write(device, objects, entry);
     }
     if (set_ != VK_NULL_HANDLE) {
-        // Always a name, or the set would keep that of its last group.
-        device.name(VK_OBJECT_TYPE_DESCRIPTOR_SET, set_, desc.label != nullptr ? desc.label : "bind group");
+        device.name(VK_OBJECT_TYPE_DESCRIPTOR_SET, set_, desc.label);
     }
 }
 

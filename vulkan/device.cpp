@@ -1,5 +1,7 @@
 #include "device.hpp"
 
+#include "driver_libraries.hpp"
+
 #include <polygfx/sdk/error.hpp>
 
 namespace pgfx::vulkan {
@@ -31,6 +33,7 @@ Device::Device(const Instance& instance, const Adapter& adapter) : instance(inst
                          std::string(adapter.info.name) + " can't be opened: " + result_name(result));
     }
     instance.load_device_table(handle, vk);
+    keep_drivers_loaded();
 }
 
 Device::~Device() {
@@ -38,7 +41,9 @@ Device::~Device() {
 }
 
 void Device::name(VkObjectType type, const void* object, const char* label) const {
-    if (label == nullptr || *label == '\0' || !instance.has_debug_utils()) {
+    // A set is used again, and a null name takes away that of its last group.
+    const bool has_label = label != nullptr && *label != '\0';
+    if ((!has_label && type != VK_OBJECT_TYPE_DESCRIPTOR_SET) || !instance.has_debug_utils()) {
         return;
     }
     const VkDebugUtilsObjectNameInfoEXT info{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
