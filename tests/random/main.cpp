@@ -20,6 +20,7 @@ constexpr const char* usage = R"(Usage: test-random-programs [OPTIONS]
   --programs N     Run so many seeds. Default 1
   --calls N        Go on until so many calls have run on every backend
   --steps N        The length of each program. Default 5000
+  --until N        Stop each program after step N
   --coverage       Print the calls of each function, and fail if one was never accepted or never refused
   --print          Print every call
   --minimise       Shrink the first seed's failing program, and print its calls
@@ -34,6 +35,7 @@ struct Options {
     uint64_t programs = 1;
     uint64_t calls = 0;
     uint64_t steps = 5000;
+    uint64_t until = UINT32_MAX;
     int coverage = 0;
     int print = 0;
     int minimise = 0;
@@ -52,12 +54,14 @@ bool read_options(int count, char** arguments, Options& options) {
                             {"programs", required_argument, nullptr, 'n'},
                             {"calls", required_argument, nullptr, 'n'},
                             {"steps", required_argument, nullptr, 'n'},
+                            {"until", required_argument, nullptr, 'n'},
                             {"coverage", no_argument, &options.coverage, 1},
                             {"print", no_argument, &options.print, 1},
                             {"minimise", no_argument, &options.minimise, 1},
                             {"sloppy-faults", no_argument, &options.sloppy_faults, 1},
                             {}};
-    uint64_t* const numbers[] = {nullptr, &options.seed, &options.programs, &options.calls, &options.steps};
+    uint64_t* const numbers[] = {nullptr,        &options.seed,  &options.programs,
+                                 &options.calls, &options.steps, &options.until};
     for (int index = 0, code = 0; (code = getopt_long(count, arguments, "", known, &index)) != -1;) {
         if (code == 'b') {
             options.backends = optarg;
@@ -66,6 +70,10 @@ bool read_options(int count, char** arguments, Options& options) {
         }
     }
     return optind == count && options.steps <= 10000000;
+}
+
+uint32_t steps_to_take(const Options& options) {
+    return options.until < options.steps ? options.until + 1 : options.steps;
 }
 
 void set_up(const Options& options) {
@@ -96,7 +104,8 @@ int run_programs(const Options& options) {
     int failures = 0;
     for (uint64_t seed = options.seed; seed - options.seed < options.programs || compared_calls < options.calls;
          ++seed) {
-        const Plan plan = make_plan(seed, options.steps);
+        Plan plan = make_plan(seed, options.steps);
+        plan.steps.resize(steps_to_take(options));
         std::printf("seed %" PRIu64 ", after %" PRIu64 " calls: %s\n", seed, compared_calls, describe(plan).c_str());
         std::fflush(stdout); // So that a crash leaves its seed behind.
         try {
@@ -125,8 +134,8 @@ int run_programs(const Options& options) {
 }
 
 int minimise_program(const Options& options) {
-    const std::vector<uint32_t> steps =
-        minimise(options.steps, [&](const std::vector<uint32_t>& trial) { check_steps(options, trial, false); });
+    const std::vector<uint32_t> steps = minimise(
+        steps_to_take(options), [&](const std::vector<uint32_t>& trial) { check_steps(options, trial, false); });
     check_steps(options, steps, true);
     std::puts("The program passes");
     return 0;

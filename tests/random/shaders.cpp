@@ -8,6 +8,7 @@ namespace random_programs {
 namespace {
 
 constexpr const char* prelude = R"(#version 450
+#extension GL_EXT_samplerless_texture_functions : require
 layout(push_constant) uniform Pushed { uvec4 pushed; };
 uint hash(uint a, uint b) { a = (a ^ b) * 0x9E3779B1u + 1u; return a ^ a >> 15; }
 uint hash(uvec4 v) { return hash(hash(v.x, v.y), hash(v.z, v.w)); }
@@ -74,15 +75,19 @@ void main() {
     write(hash(key, read(key)));
 })";
 
-// Writes are atomic and idempotent, so neither the order of invocations nor their number matters.
+// Writes are atomic and idempotent, so neither the order of invocations nor their number matters. Integers are
+// fetched with no sampler: the validation layer 1.3.239 takes a fetch beside a linear one for filtering.
 const char* source_of(Recipe recipe) {
     switch (recipe) {
     case Recipe::floats:
-        return R"(layout(set = 1, binding = 0) uniform sampler2DArray floats;
+        return R"(layout(set = 1, binding = 0) uniform texture2DArray floats;
+            layout(set = 1, binding = 1) uniform sampler how;
             uint read(uint key) {
-                uvec3 size = uvec3(textureSize(floats, 0));
+                int level = int(pushed.z & 1u) % textureQueryLevels(floats);
+                uvec3 size = uvec3(textureSize(floats, level));
                 vec3 texel = vec3(uvec3(key, key >> 8, key >> 16) % (size + uvec3(2, 2, 0)));
-                return bits(textureLod(floats, vec3((texel.xy - 0.5) / vec2(size.xy), texel.z), float(pushed.z & 1u)));
+                vec3 centre = vec3((texel.xy - 0.5) / vec2(size.xy), texel.z);
+                return bits(textureLod(sampler2DArray(floats, how), centre, float(level)));
             })";
     case Recipe::volume:
         return R"(layout(set = 1, binding = 0) uniform sampler3D volume;
@@ -96,11 +101,10 @@ const char* source_of(Recipe recipe) {
             })";
     case Recipe::integers:
         return R"(layout(set = 1, binding = 0) uniform utexture2D integers;
-            layout(set = 1, binding = 1) uniform sampler nearest;
             layout(set = 1, binding = 2) uniform usamplerBuffer texels;
             uint read(uint key) {
-                ivec2 texel = ivec2(uvec2(key, key >> 8) % textureSize(usampler2D(integers, nearest), 0));
-                return hash(texelFetch(usampler2D(integers, nearest), texel, 0).x,
+                ivec2 texel = ivec2(uvec2(key, key >> 8) % textureSize(integers, 0));
+                return hash(texelFetch(integers, texel, 0).x,
                             hash(texelFetch(texels, int(key % textureSize(texels)))));
             })";
     case Recipe::buffers:
@@ -151,15 +155,15 @@ std::vector<pgfx_layout_entry> entries_of(Recipe recipe) {
     case Recipe::uniforms:
         return {{.kind = PGFX_BINDING_UNIFORM_BUFFER, .dynamic = 1}};
     case Recipe::floats:
-        return {{.kind = PGFX_BINDING_TEXTURE_SAMPLER, .dimension = PGFX_DIMENSION_2D_ARRAY}};
+        return {{.binding = 0, .kind = PGFX_BINDING_TEXTURE, .dimension = PGFX_DIMENSION_2D_ARRAY},
+                {.binding = 1, .kind = PGFX_BINDING_SAMPLER}};
     case Recipe::volume:
         return {{.kind = PGFX_BINDING_TEXTURE_SAMPLER, .stages = last_stages, .dimension = PGFX_DIMENSION_3D}};
     case Recipe::samples:
         return {{.kind = PGFX_BINDING_TEXTURE_SAMPLER, .multisampled = 1}};
     case Recipe::integers:
         return {{.binding = 2, .kind = PGFX_BINDING_TEXEL_BUFFER, .scalar_type = PGFX_SCALAR_UINT},
-                {.binding = 0, .kind = PGFX_BINDING_TEXTURE, .scalar_type = PGFX_SCALAR_UINT},
-                {.binding = 1, .kind = PGFX_BINDING_SAMPLER}};
+                {.binding = 0, .kind = PGFX_BINDING_TEXTURE, .scalar_type = PGFX_SCALAR_UINT}};
     case Recipe::buffers:
         return {{.binding = 0, .kind = PGFX_BINDING_STORAGE_BUFFER, .stages = last_stages, .dynamic = 1},
                 {.binding = 1, .kind = PGFX_BINDING_STORAGE_BUFFER, .read_only = 1}};

@@ -205,7 +205,10 @@ void change_state(Run& run) {
         return set_viewport(run, encoder, target);
     case 1:
         run.spoil(scissor);
-        CALL(pgfx_set_scissor, encoder, run.maybe_null(&scissor));
+        // With 4 samples, the scissor of Mesa 22's llvmpipe is half a pixel off.
+        if (target.samples == 1 || !run.exact()) {
+            CALL(pgfx_set_scissor, encoder, run.maybe_null(&scissor));
+        }
         return;
     case 2:
         CALL(pgfx_set_stencil_reference, encoder, run.wild(dice.below(256)));
