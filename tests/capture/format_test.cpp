@@ -123,6 +123,15 @@ BOOST_AUTO_TEST_CASE(a_block_may_not_swell_past_its_limit) {
     check_contains(refusal_of(header() + block(BlockKind::zstd, 0, payload)), "can't be decompressed");
 }
 
+BOOST_AUTO_TEST_CASE(nor_may_the_index_of_frames) {
+    std::string frames;
+    for (int count = 0; count < 100; ++count) {
+        frames += frame_of("");
+    }
+    std::istringstream file(file_of(frames));
+    check_contains(failure_of([&] { replay::survey_capture({file, 4096}); }), "its index would pass the 4096 bytes");
+}
+
 BOOST_AUTO_TEST_CASE(the_frontend_validates_what_is_played) {
     const std::string buffer = encoded(wire::CreateBuffer{{9}, {.size = 64}});
     const std::string write = encoded(wire::WriteBuffer{{9}, 62, wire::bytes_at("abc", 3)});

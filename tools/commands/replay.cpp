@@ -274,6 +274,7 @@ private:
             return;
         }
         std::vector<Json> devices;
+        devices.reserve(survey_.devices.size());
         for (const CapturedDevice& device : survey_.devices) {
             devices.push_back(Json::object({{"backend", device.backend},
                                             {"adapter", device.adapter},

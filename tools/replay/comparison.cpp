@@ -128,19 +128,22 @@ void Comparison::play(const Place& place, wire::Reader& record, bool checked) {
         return true;
     });
     if (checked && record.header().call == wire::CallId::generate_mipmaps) {
-        diverges(place.frame, mipmap_step(record.decode<wire::GenerateMipmaps>().texture));
+        compare_step(place.frame, mipmap_step(record.decode<wire::GenerateMipmaps>().texture));
     }
 }
 
 void Comparison::play_by_steps(uint64_t frame, const pgfx_command_list& list) {
     wire::check_commands(list);
-    for (const Step& step : split_into_steps(list)) {
-        on_each([&](Player& player) { return play_frame(player.objects(device_), step.list, Timestamps::zero); });
-        passes_ += step.is_pass() ? 1 : 0;
-        if (is_worth_comparing(step, tolerance_) && diverges(frame, step)) {
+    for_each_step(list, [&](const Step& step) {
+        if (divergence_) {
             return;
         }
-    }
+        on_each([&](Player& player) { return play_frame(player.objects(device_), step.list, Timestamps::zero); });
+        passes_ += step.is_pass() ? 1 : 0;
+        if (is_worth_comparing(step, tolerance_)) {
+            compare_step(frame, step);
+        }
+    });
 }
 
 // Mipmaps made between frames count as the next frame's first step.
@@ -154,7 +157,7 @@ Step Comparison::mipmap_step(pgfx_texture texture) {
     return {.opcode = PGFX_OP_GENERATE_MIPMAPS, .written = {levels}};
 }
 
-bool Comparison::diverges(uint64_t frame, const Step& step) {
+void Comparison::compare_step(uint64_t frame, const Step& step) {
     for (const pgfx_use& use : step.written) {
         divergence_ = compare(use);
         if (divergence_) {
@@ -163,10 +166,9 @@ bool Comparison::diverges(uint64_t frame, const Step& step) {
             divergence_->in_pass = step.is_pass();
             divergence_->command = sdk::opcode_name(step.opcode);
             divergence_->label = step.label;
-            return true;
+            return;
         }
     }
-    return false;
 }
 
 // Queries and samples can't be read. They are compared where they are resolved.

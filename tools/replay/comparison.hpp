@@ -40,7 +40,7 @@ private:
     auto on_each(const Action& action);
     void play_by_steps(uint64_t frame, const pgfx_command_list& list);
     Step mipmap_step(pgfx_texture texture);
-    bool diverges(uint64_t frame, const Step& step);
+    void compare_step(uint64_t frame, const Step& step);
     std::optional<Divergence> compare(const pgfx_use& use);
     std::optional<Divergence> compare_buffer(pgfx_buffer buffer);
     std::optional<Divergence> compare_image(pgfx_texture texture, const pgfx_texture_region& region);

@@ -12,7 +12,9 @@ constexpr size_t longest_label = 200;
 
 class Splitter {
 public:
-    explicit Splitter(const pgfx_command_list& list) : list_(list), reader_(list) {
+    explicit Splitter(const pgfx_command_list& list) : list_(list), reader_(list) {}
+
+    void run(const std::function<void(const Step&)>& visit) {
         reader_.for_each([&](const auto& record) {
             if (!in_pass_ && !begin_step(record.header)) {
                 return;
@@ -20,13 +22,17 @@ public:
             if constexpr (sdk::Scoped<decltype(record)>) {
                 note_writes(record.scope);
             }
-            steps.back().list.command_bytes += record.header.size;
+            step_.list.command_bytes += record.header.size;
             in_pass_ &= record.header.opcode != PGFX_OP_END_RENDER_PASS;
             in_pass_ &= record.header.opcode != PGFX_OP_END_COMPUTE_PASS;
+            if (!in_pass_) {
+                visit(step_);
+            }
         });
+        if (in_pass_) {
+            visit(step_); // Playing it brings the frontend's refusal.
+        }
     }
-
-    std::vector<Step> steps;
 
 private:
     // False for a debug group.
@@ -39,12 +45,12 @@ private:
             groups_.resize(groups_.empty() ? 0 : groups_.size() - 1);
             return false;
         }
-        Step& step = steps.emplace_back(Step{.opcode = command.opcode, .list = list_});
-        in_pass_ = step.is_pass();
-        step.pass = passes_ += in_pass_ ? 1 : 0;
-        step.label = groups_.empty() ? "" : groups_.back().substr(0, longest_label);
-        step.list.commands = &command;
-        step.list.command_bytes = 0;
+        step_ = {.opcode = command.opcode, .list = list_};
+        in_pass_ = step_.is_pass();
+        step_.pass = passes_ += in_pass_ ? 1 : 0;
+        step_.label = groups_.empty() ? "" : groups_.back().substr(0, longest_label);
+        step_.list.commands = &command;
+        step_.list.command_bytes = 0;
         seen_.clear();
         return true;
     }
@@ -58,7 +64,7 @@ private:
         for (const pgfx_use& use : reader_.uses(scope)) {
             if ((use.access & PGFX_ACCESS_WRITES) != 0 &&
                 seen_.emplace(use.resource, use.aspect, use.first_level, use.first_layer, use.layer_count).second) {
-                steps.back().written.push_back(use);
+                step_.written.push_back(use);
             }
         }
     }
@@ -67,6 +73,7 @@ private:
     sdk::CommandReader reader_;
     std::vector<std::string_view> groups_;
     std::set<std::tuple<uint64_t, pgfx_aspect, uint32_t, uint32_t, uint32_t>> seen_;
+    Step step_;
     uint64_t uses_noted_ = 0;
     uint32_t passes_ = 0;
     bool in_pass_ = false;
@@ -74,8 +81,8 @@ private:
 
 } // namespace
 
-std::vector<Step> split_into_steps(const pgfx_command_list& list) {
-    return Splitter(list).steps;
+void for_each_step(const pgfx_command_list& list, const std::function<void(const Step&)>& visit) {
+    Splitter(list).run(visit);
 }
 
 } // namespace pgfx::tools::replay

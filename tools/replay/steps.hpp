@@ -3,6 +3,7 @@
 
 #include <polygfx/commands.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,6 @@ struct Step {
 };
 
 // The list must have passed wire::check_commands. Debug groups between passes belong to no step.
-std::vector<Step> split_into_steps(const pgfx_command_list& list);
+void for_each_step(const pgfx_command_list& list, const std::function<void(const Step&)>& visit);
 
 } // namespace pgfx::tools::replay

@@ -8,8 +8,12 @@
 namespace pgfx::tools::replay {
 namespace {
 
+// Generous guesses at the memory for each thing that a survey remembers.
+constexpr uint64_t entry_bytes = 128;
+constexpr uint64_t device_bytes = 1024;
+
 std::string text_of(const char* text) {
-    return text != nullptr ? text : "";
+    return text != nullptr ? std::string(text, strnlen(text, 255)) : "";
 }
 
 class Surveyor {
@@ -20,6 +24,11 @@ public:
         here_ = {.device = record.header().device, .after_record = place.record};
         record.visit([&](const auto& call) { note(call); });
         survey.records = place.record + 1;
+    }
+
+    uint64_t memory() const {
+        const uint64_t entries = survey.frames.size() + survey.failures.size() + textures_.size() + labelled_.size();
+        return entries * entry_bytes + survey.devices.size() * device_bytes;
     }
 
     Survey survey;
@@ -52,7 +61,7 @@ private:
         const pgfx_format_layout layout = pgfx_describe_format(call.desc.format)->layout;
         const bool color = !sdk::has_depth(call.desc.format) && layout != PGFX_LAYOUT_COMPRESSED;
         textures_[{here_.device, call.handle.id}] = {color && call.desc.samples == 1, here_.after_record};
-        if (!label_.empty() && text_of(call.desc.label) == label_) {
+        if (!label_.empty() && call.desc.label != nullptr && call.desc.label == label_) {
             labelled_[here_.after_record] = picture_of(call.handle);
         }
     }
@@ -88,22 +97,20 @@ private:
     }
 
     std::optional<Picture> last_written(const pgfx_command_list& list) const {
-        const std::vector<Step> steps = split_into_steps(list);
-        for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-            if (step->opcode == PGFX_OP_BEGIN_RENDER_PASS) {
-                if (const auto picture =
-                        first_target(*static_cast<const pgfx_cmd_begin_render_pass*>(step->list.commands))) {
-                    return picture;
-                }
-            } else if (step->opcode == PGFX_OP_BEGIN_COMPUTE_PASS || step->opcode == PGFX_OP_COPY_TEXTURE) {
-                for (auto use = step->written.rbegin(); use != step->written.rend(); ++use) {
-                    if (is_showable({use->resource}) && use->first_level == 0) {
-                        return picture_of({use->resource}, 0, use->first_layer);
+        std::optional<Picture> last;
+        for_each_step(list, [&](const Step& step) {
+            if (step.opcode == PGFX_OP_BEGIN_RENDER_PASS) {
+                const auto target = first_target(*static_cast<const pgfx_cmd_begin_render_pass*>(step.list.commands));
+                last = target ? target : last;
+            } else if (step.opcode == PGFX_OP_BEGIN_COMPUTE_PASS || step.opcode == PGFX_OP_COPY_TEXTURE) {
+                for (const pgfx_use& use : step.written) {
+                    if (is_showable({use.resource}) && use.first_level == 0) {
+                        last = picture_of({use.resource}, 0, use.first_layer);
                     }
                 }
             }
-        }
-        return std::nullopt;
+        });
+        return last;
     }
 
     // A pass into a further level makes mipmaps, not a picture.
@@ -161,6 +168,9 @@ Survey survey_capture(const CaptureSource& source, const std::string& label) {
     Surveyor surveyor(label);
     surveyor.survey.whole = visit_records(source, UINT64_MAX, [&](const Place& place, wire::Reader& record) {
         surveyor.read(place, record);
+        if (surveyor.memory() > source.record_limit) {
+            fail("its index would pass the {} bytes that --record-limit allows", source.record_limit);
+        }
         return true;
     });
     return std::move(surveyor.survey);
