@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <cstring>
 #include <filesystem>
 #include <set>
 
@@ -22,7 +23,7 @@ void save_npy(const std::string& path, std::string_view type, Size size, std::st
     const std::string start = fmt::format("{}{:c}{:c}{:<{}}\n", magic, header_bytes, 0, header, header_bytes - 1);
     ByteVector file(start.size() + values.size());
     std::ranges::copy(start, file.begin());
-    std::ranges::copy(values, reinterpret_cast<std::byte*>(&file[start.size()]));
+    std::memcpy(&file[start.size()], values.data(), values.size());
     concerning(path, [&] { write_file(path, file); });
 }
 
