@@ -101,6 +101,15 @@ pgfx_result end_frame(pgfx_backend_device* device, uint64_t frame, const pgfx_co
     return record_and_call<&pgfx_backend::end_frame>(device, call, Keep::now, frame, list, size);
 }
 
+// A wait changes nothing, but one that fails tells which frame the backend was lost in.
+pgfx_result wait_frame(pgfx_backend_device* device, uint64_t frame, uint64_t timeout_ns) {
+    const pgfx_result result = pass_on<&pgfx_backend::wait_frame>(device, frame, timeout_ns);
+    if (result != PGFX_OK && result != PGFX_NOT_READY) {
+        record(device, wire::Outcome{record(device, wire::WaitFrame{frame, timeout_ns}), result}, Keep::now);
+    }
+    return result;
+}
+
 // This and the next are recorded afterwards, for their results.
 pgfx_format surface_format(pgfx_backend_device* device, pgfx_surface surface) {
     const pgfx_format format = pass_on<&pgfx_backend::surface_format>(device, surface);
@@ -157,13 +166,13 @@ pgfx_backend recording_table(const pgfx_backend& beneath) {
     filler.wrap(&pgfx_backend::read_texture, read_texture);
     filler.wrap(&pgfx_backend::begin_frame, begin_frame);
     filler.wrap(&pgfx_backend::end_frame, end_frame);
+    filler.wrap(&pgfx_backend::wait_frame, wait_frame);
     filler.wrap(&pgfx_backend::surface_format, surface_format);
     filler.wrap(&pgfx_backend::acquire_surface_texture, acquire_surface_texture);
     filler.leave_unrecorded<&pgfx_backend::format_abilities>();
     filler.leave_unrecorded<&pgfx_backend::take_validation_messages>();
     filler.leave_unrecorded<&pgfx_backend::read_counters>();
     filler.leave_unrecorded<&pgfx_backend::find_extension>();
-    filler.leave_unrecorded<&pgfx_backend::wait_frame>();
     filler.leave_unrecorded<&pgfx_backend::surface_size>();
     return filler.table;
 }

@@ -91,6 +91,10 @@ void OutputFile::take_numbered_name() {
 
 // The new name is made first, since a plain rename would replace what has it.
 std::string OutputFile::move_aside() const {
+    // Renaming would take the link away and leave the file, and the link may be /dev/stdout.
+    if (std::filesystem::is_symlink(path_)) {
+        throw std::system_error(std::make_error_code(std::errc::file_exists), "it links to a file that is not empty");
+    }
     for (uint64_t number = 1;; ++number) {
         std::string name = numbered(path_, number);
         const int placeholder = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

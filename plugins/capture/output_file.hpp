@@ -12,7 +12,7 @@ namespace pgfx::capture {
 class OutputFile {
 public:
     // If another capture is being written to `path`, this takes a numbered name beside it. If `path` holds anything
-    // else, that is moved to such a name. Either is logged.
+    // else, that is moved to such a name, or refused if `path` is a link. Either is logged.
     OutputFile(std::string path, const sdk::Log& log);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;

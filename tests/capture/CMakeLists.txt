@@ -11,10 +11,12 @@ polygfx_add_test(capture
     LIBRARIES polygfx-replay polygfx-mock-control)
 target_compile_definitions(test-capture PRIVATE
     "POLYGFX_COMMAND=\"$<TARGET_FILE:polygfx-cli>\""
+    "POLYGFX_FAULTY_PLUGIN=\"$<TARGET_FILE:polygfx-backend-faulty>\""
     "POLYGFX_SAMPLE_PROGRAM=\"$<TARGET_FILE:capture-sample>\""
     "POLYGFX_VERSION_1_CAPTURE=\"${CMAKE_CURRENT_SOURCE_DIR}/version1.pgfx\"")
 polygfx_embed_shaders(test-capture shaders/count.comp)
-add_dependencies(test-capture capture-sample polygfx-cli polygfx-layer-capture)
+add_dependencies(test-capture capture-sample polygfx-cli polygfx-layer-capture polygfx-layer-isolate
+                 polygfx-backend-faulty)
 
 add_test(NAME capture-threads COMMAND test-capture --run_test=layer/threads*)
 set_tests_properties(capture-threads PROPERTIES LABELS threads)

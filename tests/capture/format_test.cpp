@@ -180,7 +180,7 @@ BOOST_AUTO_TEST_CASE(a_flipped_bit_in_any_byte_is_refused) {
     check_contains(failure_of([&] { survey_of(header() + std::string(64, '\0')); }), "it is damaged");
 }
 
-BOOST_AUTO_TEST_CASE(the_kept_capture_has_every_record_and_opcode_of_version_1) {
+BOOST_AUTO_TEST_CASE(the_kept_capture_has_every_opcode_and_every_record_but_a_failed_wait) {
     std::istringstream file(read_text(POLYGFX_VERSION_1_CAPTURE));
     replay::CaptureReader reader({file});
     std::set<wire::CallId> calls;

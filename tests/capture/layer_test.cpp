@@ -60,6 +60,24 @@ void run_frames(const Device& device, uint32_t count, size_t bytes = 8) {
     }
 }
 
+// The second frame is the first on the list, and must be lost. Gives the third's texels: a clear, then an upload.
+ByteVector draw_through_crash(const Device& device, const std::string& list) {
+    device.begin_frame().end();
+    device.switch_backend(list.c_str());
+    const Texture source = device.create_texture({.width = 1}, std::vector<uint8_t>{1, 2, 3, 4});
+    const Texture target = device.create_texture({.width = 2, .usage = PGFX_TEXTURE_ATTACHMENT});
+    const auto draw = [&](float red) {
+        Frame frame = device.begin_frame();
+        frame.begin_render_pass({.colors = {{.texture = target, .clear = {red, 0.4F, 0.6F, 1}}}}).end();
+        frame.copy_texture({.source = source, .destination = target, .x = 1});
+        frame.end();
+        device.wait_idle();
+    };
+    BOOST_CHECK_THROW(draw(1), Error);
+    draw(0.2F);
+    return target.read<uint8_t>();
+}
+
 // Plays it on the mock.
 replay::Survey played(const std::string& path) {
     std::ifstream file(path);
@@ -157,6 +175,14 @@ BOOST_AUTO_TEST_CASE(no_capture_overwrites_another) {
     BOOST_TEST(played("a.pgfx").frames.size() == 3);
 }
 
+BOOST_AUTO_TEST_CASE(a_link_is_followed_and_never_moved) {
+    fs::create_symlink("a.pgfx", "link.pgfx");
+    run_frames(open("link.pgfx"), 2);
+    check_contains(failure_of([&] { open("link.pgfx"); }), "links to a file that is not empty");
+    BOOST_TEST(fs::is_symlink("link.pgfx"));
+    BOOST_TEST(played("a.pgfx").frames.size() == 2);
+}
+
 BOOST_AUTO_TEST_CASE(a_child_of_fork_leaves_its_parents_capture_alone) {
     Device device = open("a.pgfx");
     run_frames(device, 1);
@@ -213,6 +239,30 @@ BOOST_AUTO_TEST_CASE(it_goes_on_across_a_recovery_and_a_switch, *needs("software
     BOOST_TEST(report["captured_on"].size() == 3);
     check_contains(std::string(report["notes"].at(0).text()), "end_frame failed when it was captured (device lost)");
     BOOST_CHECK(load_image("a.png").bytes == (ByteVector{51, 102, 153, 255, 1, 2, 3, 4}));
+}
+
+// Frame 1 is on another backend, so the capture and the one that crashes count frames differently.
+BOOST_AUTO_TEST_CASE(a_crash_under_isolation_is_kept_with_the_recovery_and_happens_again, *needs("software")) {
+    const char* const faulty = POLYGFX_FAULTY_PLUGIN ":isolate=1";
+    for (const auto& [fault, failed_call] :
+         {std::pair("null at end_frame", "end_frame"), std::pair("null at wait_frame", "wait_frame")}) {
+        BOOST_TEST_INFO_SCOPE(fault);
+        fs::remove("a.pgfx");
+        setenv("TEST_FAULT", fault, 1);
+        const ByteVector direct = draw_through_crash(open("a.pgfx", "software"), faulty + std::string(",software"));
+        check_refusal(polygfx({"replay", "a.pgfx", "--backend", faulty}), 1, {"SIGSEGV", failed_call});
+        unsetenv("TEST_FAULT");
+        BOOST_CHECK(direct == (ByteVector{51, 102, 153, 255, 1, 2, 3, 4}));
+
+        const JsonNode report = polygfx({"replay", "a.pgfx", "--backend", "software", "-o", "a.png", "--json"}).json();
+        BOOST_CHECK(load_image("a.png").bytes == direct);
+        BOOST_TEST(!report["cut_short"].boolean_or(true));
+        BOOST_TEST(report["captured_on"].at(1)["backend"].text() == "faulty");
+        BOOST_TEST(report["captured_on"].at(2)["backend"].text() == "software");
+        const std::string note(report["notes"].at(0).text());
+        BOOST_TEST(note.starts_with("frame 2, "), note);
+        check_contains(note, failed_call + std::string(" failed when it was captured (device lost)"));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(threads_may_compile_while_frames_run) {

@@ -94,6 +94,8 @@ BOOST_AUTO_TEST_CASE(the_picture_is_the_last_frames_or_the_named_texture, *needs
     BOOST_TEST(load_image("last.png").size.width == 3);
     BOOST_TEST(replay_on("software", kept, {"-o", "named.png", "--texture", "picture"}).status == 0);
     BOOST_TEST(load_image("named.png").bytes[4] == 22);
+    BOOST_TEST(replay_on("software", kept, {"-o", "window.png", "--texture", "window"}).status == 0);
+    BOOST_TEST(load_image("window.png").bytes[1] == 102);
     check_refusal(replay_on("software", kept, {"-o", "none.png", "--texture", "absent"}), 1, {"label \"absent\""});
     check_refusal(replay_on("software", kept, {"-o", "none.png", "--frames", "1"}), 1, {"no chosen frame has"});
     BOOST_TEST(!std::filesystem::exists("none.png"));

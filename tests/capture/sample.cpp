@@ -1,6 +1,6 @@
-// The program of which version1.pgfx is the capture. It uses every record and every opcode, and each pixel of its
-// texture "picture" gets its red by another of them; replay_test.cpp has the arithmetic. It runs on the mock, to which
-// it adds a window, so nothing in the file comes from a renderer.
+// The program of which version1.pgfx is the capture. It uses every opcode, and every record but a failed wait's. Each
+// pixel of its texture "picture" gets its red by another of them; replay_test.cpp has the arithmetic. It runs on the
+// mock, to which it adds a window, so nothing in the file comes from a renderer.
 #include <polygfx/backend.h>
 #include <polygfx/mock.h>
 #include <polygfx/polygfx.hpp>

@@ -25,6 +25,14 @@ endfunction()
 if(POLYGFX_BUILD_TOOLS)
     add_listing_test(null SIGSEGV)
     add_listing_test(spin hung --timeout 2)
+
+    # With --backend too, the command outlives the plugin, and finds a file that a later entry names.
+    add_test(NAME isolation-listing-chosen COMMAND polygfx-cli backends --backend $<TARGET_FILE:polygfx-backend-faulty>)
+    add_test(NAME isolation-listing-later
+        COMMAND polygfx-cli backends --backend absent,$<TARGET_FILE:polygfx-backend-faulty>)
+    set_tests_properties(isolation-listing-chosen PROPERTIES TIMEOUT 120
+        ENVIRONMENT "TEST_FAULT=null at load" PASS_REGULAR_EXPRESSION "^polygfx: [^\n]*SIGSEGV[^\n]* while loading")
+    set_tests_properties(isolation-listing-later PROPERTIES TIMEOUT 120 PASS_REGULAR_EXPRESSION "^faulty: The mock")
 endif()
 
 if(NOT TARGET polygfx-backend-software)

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
-#include <filesystem>
+#include <sstream>
 
 namespace pgfx::tools {
 namespace {
@@ -102,15 +102,30 @@ struct Choice {
     std::string folder;
 };
 
+// The folder of the first entry that is a path to this backend's file; empty if an entry names it before, or none does.
+std::string folder_in(const std::string& backend, const std::string& name) {
+    std::istringstream entries(backend);
+    for (std::string entry; std::getline(entries >> std::ws, entry, ',');) {
+        if (const size_t file = entry.find("/polygfx-backend-" + name + ".so"); file != std::string::npos) {
+            return entry.substr(0, std::max<size_t>(file, 1));
+        }
+        if (entry.substr(0, entry.find_first_of(": ")) == name) {
+            break;
+        }
+    }
+    return {};
+}
+
+// The device is isolated, so that this process loads no plugin.
 Choice resolve(const std::string& backend, uint32_t time_limit_ms) {
-    const std::filesystem::path file = backend.substr(0, backend.find(':'));
     const Device device =
         Device::open({.backend = backend.c_str(),
                       .time_limit_ms = time_limit_ms,
                       .log_level = std::getenv("POLYGFX_LOG") != nullptr ? PGFX_LOG_DEFAULT : PGFX_LOG_OFF,
                       .capture = "",
                       .layers = "isolate"});
-    return {device.info().backend, file.parent_path()};
+    const std::string name = device.info().backend;
+    return {name, folder_in(backend, name)};
 }
 
 } // namespace

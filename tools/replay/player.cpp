@@ -183,10 +183,14 @@ Player::Player(pgfx_device device, const Survey& survey, Timestamps timestamps)
 
 void Player::play(const Place& place, wire::Reader& record) {
     const uint32_t device = record.header().device;
+    if (record.header().call == wire::CallId::end_frame) {
+        frames_before_[device] = place.frame - record.decode<wire::EndFrame>().frame;
+    }
     if (record.header().call == wire::CallId::open_device) {
         devices_.try_emplace(device, device_);
     } else if (record.header().call == wire::CallId::close_device) {
         devices_.erase(device);
+        frames_before_.erase(device);
     } else if (const auto failure = survey_.failures.find(place.record); failure != survey_.failures.end()) {
         play_failed(place, record, failure->second);
     } else {
@@ -197,8 +201,11 @@ void Player::play(const Place& place, wire::Reader& record) {
 // A call that failed changed nothing, and is left out. But a frame or a shader that a backend failed on is what a bug
 // report is about, so those are tried.
 void Player::play_failed(const Place& place, wire::Reader& record, pgfx_result result) {
-    std::string note = fmt::format("frame {}, record {}: {} failed when it was captured ({})", place.frame,
-                                   place.record, wire::call_name(record.header().call), failure_name(result));
+    const uint64_t frame = record.header().call == wire::CallId::wait_frame
+                               ? frames_before_[record.header().device] + record.decode<wire::WaitFrame>().frame
+                               : place.frame;
+    std::string note = fmt::format("frame {}, record {}: {} failed when it was captured ({})", frame, place.record,
+                                   wire::call_name(record.header().call), failure_name(result));
     CallPlayer player(*this, record.header().device);
     const auto try_compile = [&](const auto& call) {
         try {

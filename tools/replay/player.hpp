@@ -36,6 +36,7 @@ private:
     const Survey& survey_;
     Timestamps timestamps_;
     std::map<uint32_t, Objects> devices_;
+    std::map<uint32_t, uint64_t> frames_before_; // By device: the capture's count of frames, less the device's own.
     std::map<uint64_t, Window> windows_;
     std::vector<std::string> notes_;
 };

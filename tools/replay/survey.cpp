@@ -5,6 +5,8 @@
 
 #include <polygfx/sdk/regions.hpp>
 
+#include <set>
+
 namespace pgfx::tools::replay {
 namespace {
 
@@ -27,7 +29,8 @@ public:
     }
 
     uint64_t memory() const {
-        const uint64_t entries = survey.frames.size() + survey.failures.size() + textures_.size() + labelled_.size();
+        const uint64_t entries = survey.frames.size() + survey.failures.size() + textures_.size() + labelled_.size() +
+                                 labelled_windows_.size();
         return entries * entry_bytes + survey.devices.size() * device_bytes;
     }
 
@@ -61,7 +64,7 @@ private:
         const pgfx_format_layout layout = pgfx_describe_format(call.desc.format)->layout;
         const bool color = !sdk::has_depth(call.desc.format) && layout != PGFX_LAYOUT_COMPRESSED;
         textures_[{here_.device, call.handle.id}] = {color && call.desc.samples == 1, here_.after_record};
-        if (!label_.empty() && call.desc.label != nullptr && call.desc.label == label_) {
+        if (is_wanted(call.desc.label)) {
             labelled_[here_.after_record] = picture_of(call.handle);
         }
     }
@@ -74,7 +77,21 @@ private:
 
     void note(const wire::BeginFrame& /*call*/) { window_ = {}; }
 
-    void note(const wire::AcquireSurfaceTexture& call) { window_ = window_.id != 0 ? window_ : call.texture; }
+    void note(const wire::CreateSurface& call) {
+        if (is_wanted(call.desc.label)) {
+            labelled_windows_.insert(call.handle.id);
+        }
+    }
+
+    void note(const wire::DestroySurface& call) { labelled_windows_.erase(call.handle.id); }
+
+    void note(const wire::AcquireSurfaceTexture& call) {
+        window_ = window_.id != 0 ? window_ : call.texture;
+        if (labelled_windows_.contains(call.surface.id)) {
+            textures_[{here_.device, call.texture.id}] = {true, here_.after_record};
+            labelled_[here_.after_record] = picture_of(call.texture);
+        }
+    }
 
     // While two devices are open, the reads are those of a switch.
     void note(const wire::ReadTexture& call) {
@@ -126,6 +143,8 @@ private:
         return std::nullopt;
     }
 
+    bool is_wanted(const char* label) const { return !label_.empty() && label != nullptr && label == label_; }
+
     bool is_showable(pgfx_texture texture) const {
         const auto found = textures_.find({here_.device, texture.id});
         return found != textures_.end() && found->second.showable;
@@ -139,6 +158,7 @@ private:
     Picture here_;
     std::map<std::pair<uint32_t, uint64_t>, Texture> textures_;
     std::map<uint64_t, Picture> labelled_; // By the record that made it.
+    std::set<uint64_t> labelled_windows_;
     pgfx_texture window_{};
     int64_t open_devices_ = 0;
     bool awaits_read_ = false;
