@@ -7,7 +7,7 @@ add_subdirectory(ir)
 
 # polygfx::shader is what a backend outside this tree links. It sees these headers of the IR as <polygfx/shader/ir/*>,
 # and none of the rest, so they include only each other.
-set(ir_headers ir/lower.hpp ir/operations.hpp ir/shader.hpp ir/summary.hpp ir/uniformity.hpp)
+set(ir_headers ir/link.hpp ir/lower.hpp ir/operations.hpp ir/shader.hpp ir/summary.hpp ir/uniformity.hpp)
 set(links "${CMAKE_CURRENT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${links}/polygfx/shader/ir")
 foreach(header IN LISTS ir_headers)

@@ -82,11 +82,7 @@ tgsi::Program translate(const Objects& objects, const Capabilities& host, StageL
         std::vector<ir::Shader> shaders;
         for (const auto& [stage, desc] : stages) {
             if (const std::vector<uint32_t>* words = objects.modules.find(desc->module)) {
-                std::vector<ir::Specialization> constants;
-                for (const pgfx_constant& constant : sdk::constants(*desc)) {
-                    constants.push_back({constant.id, constant.value.u32});
-                }
-                shaders.push_back(ir::lower({*words, stage, desc->entry_point, constants}));
+                shaders.push_back(ir::lower({*words, stage, desc->entry_point, sdk::constants(*desc)}));
             }
         }
         return tgsi::translate(shaders, state, {host.glsl_version});

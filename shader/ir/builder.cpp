@@ -8,7 +8,8 @@ namespace pgfx::ir {
 namespace {
 
 constexpr size_t max_nodes = 500'000;
-constexpr size_t max_depth = 256;
+/// Room for all that polygfx/shader/limits.hpp allows: a loop or a switch takes two levels here.
+constexpr size_t max_depth = 576;
 /// Up to this cost, running both sides of a branch is cheaper than a mask and a mispredicted jump.
 constexpr uint32_t max_flattened_cost = 16;
 

@@ -1,9 +1,10 @@
-// From SPIR-V to the IR. Any thread may call these.
+// From SPIR-V to the IR. Any thread may call this.
 #pragma once
 
 #include "shader.hpp"
 
-#include <functional>
+#include <polygfx/pipelines.h>
+
 #include <span>
 #include <stdexcept>
 
@@ -15,23 +16,14 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-struct Specialization {
-    uint32_t id = 0;
-    uint32_t bits = 0;
-};
-
 struct Source {
     std::span<const uint32_t> words; ///< Validated for Vulkan.
     Stage stage = Stage::vertex;
-    std::string_view entry_point; ///< Empty: the first of the stage.
-    std::span<const Specialization> constants;
+    std::string_view entry_point;             ///< Empty: the first of the stage.
+    std::span<const pgfx_constant> constants; ///< Ids that the module lacks are ignored.
 };
 
 /// Inlines, specialises, scalarises and simplifies one entry point. Throws Unsupported.
 Shader lower(const Source& source);
-
-/// Drops each output that `is_needed` rejects, with the code that only it needed, and updates the summary. An output
-/// that a tessellation control shader reads back stays.
-void remove_outputs(Shader& shader, const std::function<bool(const Port&)>& is_needed);
 
 } // namespace pgfx::ir

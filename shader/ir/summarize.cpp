@@ -1,5 +1,3 @@
-#include "shader/ir/builder.hpp"
-#include "shader/ir/lower.hpp"
 #include "shader/ir/passes.hpp"
 
 #include <tuple>
@@ -59,11 +57,6 @@ void note(Summary& summary, const Node& node) {
     summary.interpolates_explicitly |= is_interpolation(node.op);
 }
 
-void remove_stores(Block& block, const std::function<bool(const Port&)>& is_kept) {
-    std::erase_if(block.nodes,
-                  [&](const Node* node) { return node->op == Op::store_output && !is_kept(node->port()); });
-}
-
 } // namespace
 
 void summarize(Shader& shader) {
@@ -80,23 +73,6 @@ void summarize(Shader& shader) {
     std::ranges::sort(summary.inputs, {}, order);
     std::ranges::sort(summary.outputs, {}, order);
     shader.summary = std::move(summary);
-}
-
-void remove_outputs(Shader& shader, const std::function<bool(const Port&)>& is_needed) {
-    std::vector<Port> read_back;
-    for_each_node(shader.body(), [&](const Node& node) {
-        if (node.op == Op::load_output) {
-            add_once(read_back, node.port());
-        }
-    });
-    const std::function is_kept = [&](const Port& port) {
-        return is_needed(port) || std::ranges::find(read_back, port) != read_back.end();
-    };
-    for (Block& block : shader.blocks) {
-        remove_stores(block, is_kept);
-    }
-    clean_up(shader);
-    summarize(shader);
 }
 
 } // namespace pgfx::ir

@@ -4,7 +4,7 @@
 #include "pipeline/raster_state.hpp"
 #include "pipeline/tessellation_routines.hpp"
 #include "pipeline/vertex_routine.hpp"
-#include "shader/ir/lower.hpp"
+#include "shader/ir/link.hpp"
 
 #include <future>
 
@@ -13,7 +13,6 @@ namespace {
 
 using ir::BuiltIn;
 
-/// Links a pipeline's stages from the last to the first, so that each drops what the next doesn't read.
 class PipelineCompiler {
 public:
     PipelineCompiler(const CompileContext& context, const pgfx_render_pipeline_desc& desc, RenderPipeline& pipeline)
@@ -25,8 +24,9 @@ public:
 
     void compile() {
         describe_primitives();
-        link_fragment_stage();
-        link_varyings();
+        link_stages();
+        describe_fragment_inputs();
+        lay_out_varyings();
         pipeline_.raster = describe_raster_state(desc_, fragment_.summary(), geometry_);
         if (pipeline_.raster.shading == Shading::never) {
             compile_geometry_stages();
@@ -59,15 +59,20 @@ private:
             geometry_.tessellation ? desc_.primitive.patch_control_points : static_cast<uint32_t>(geometry_.rasterized);
     }
 
-    void link_fragment_stage() {
-        ir::remove_outputs(fragment_.shader, [&](const ir::Port& port) {
-            if (port.built_in != BuiltIn::none) {
-                return true;
-            }
-            const bool feeds_coverage = port.location == 0 && desc_.alpha_to_coverage != 0;
-            return feeds_coverage ||
-                   (port.location < PGFX_MAX_COLOR_TARGETS && written_channels(desc_.colors[port.location]) != 0);
-        });
+    void link_stages() {
+        ir::FixedFunctionUse use{.alpha_to_coverage = desc_.alpha_to_coverage != 0,
+                                 .draws_points = geometry_.rasterized == PrimitiveKind::point};
+        for (uint32_t location = 0; location < PGFX_MAX_COLOR_TARGETS; ++location) {
+            use.color_mask |= written_channels(desc_.colors[location]) != 0 ? 1U << location : 0;
+        }
+        std::vector<ir::Shader*> stages{&vertex_.shader, &fragment_.shader};
+        if (geometry_.tessellation) {
+            stages.insert(stages.begin() + 1, {&control_.shader, &evaluation_.shader});
+        }
+        ir::remove_unread_outputs(stages, use);
+    }
+
+    void describe_fragment_inputs() {
         const ir::Summary& summary = fragment_.summary();
         pipeline_.fragment_inputs = {0, summary.push_constant_begin,
                                      std::max(summary.push_constant_end, summary.push_constant_begin) -
@@ -77,8 +82,8 @@ private:
         }
     }
 
-    void link_varyings() {
-        StageSource& last = geometry_.tessellation ? evaluation_ : vertex_;
+    void lay_out_varyings() {
+        const StageSource& last = geometry_.tessellation ? evaluation_ : vertex_;
         VaryingLayout& varyings = geometry_.varyings;
         for (ir::Port port : fragment_.summary().inputs) {
             port.interpolation = port.built_in == BuiltIn::primitive_id ? ir::Interpolation::flat : port.interpolation;
@@ -87,9 +92,8 @@ private:
             }
         }
         for (const ir::Port& port : last.summary().outputs) {
-            const bool sizes_points =
-                port.built_in == BuiltIn::point_size && geometry_.rasterized == PrimitiveKind::point;
-            if ((port.built_in == BuiltIn::clip_distance || sizes_points) && !varyings.find(port)) {
+            const bool is_fixed_input = port.built_in == BuiltIn::clip_distance || port.built_in == BuiltIn::point_size;
+            if (is_fixed_input && !varyings.find(port)) {
                 varyings.ports.push_back({.built_in = port.built_in, .component = port.component});
             }
         }
@@ -97,9 +101,6 @@ private:
         geometry_.point_coord_words = {varyings.find({.built_in = BuiltIn::point_coord}),
                                        varyings.find({.built_in = BuiltIn::point_coord, .component = 1})};
         geometry_.primitive_id_word = varyings.find({.built_in = BuiltIn::primitive_id});
-        ir::remove_outputs(last.shader, [&](const ir::Port& port) {
-            return port.built_in == BuiltIn::position || port.built_in == BuiltIn::cull_distance || varyings.find(port);
-        });
     }
 
     void compile_geometry_stages() {
@@ -110,12 +111,6 @@ private:
                 compile_stage<VertexRoutine>(vertex_, VertexPlan(desc_, projected), emit_vertex_routine);
             return;
         }
-        ir::remove_outputs(control_.shader, [&](const ir::Port& port) {
-            return port.built_in == BuiltIn::tess_level_outer || port.built_in == BuiltIn::tess_level_inner ||
-                   any_connects(evaluation_.summary().inputs, port);
-        });
-        ir::remove_outputs(vertex_.shader,
-                           [&](const ir::Port& port) { return any_connects(control_.summary().inputs, port); });
         TessellationState& state = *geometry_.tessellation;
         const TessellationPlan plan{.inputs = {.varyings = {vertex_.summary().outputs}},
                                     .patch = {control_.summary().outputs},

@@ -38,10 +38,7 @@ StageSource::StageSource(const CompileContext& context, const pgfx_shader_stage&
         shader = ir::empty_shader(stage);
         return;
     }
-    std::vector<ir::Specialization> constants;
-    for (const pgfx_constant& constant : std::span(desc.constants, desc.constant_count)) {
-        constants.push_back({constant.id, constant.value.u32});
-    }
+    const std::vector<pgfx_constant> constants(desc.constants, desc.constants + desc.constant_count);
     shader = ir::lower({*words, stage, desc.entry_point, constants});
     for (uint32_t group = 0; group < layouts.size(); ++group) {
         if (const auto* entries = context.layouts.find(layouts[group])) {

@@ -27,7 +27,8 @@ void check_versions(const std::string& name, uint32_t first, uint32_t last, cons
     for (uint32_t minor_version = first; minor_version <= last; ++minor_version) {
         BOOST_TEST_INFO_SCOPE("SPIR-V 1." << minor_version);
         check_words(
-            run_compute({.code = load(name, minor_version), .buffers = {WordList(40), sources}, .constants = {{7, 3}}}),
+            run_compute(
+                {.code = load(name, minor_version), .buffers = {WordList(40), sources}, .constants = {{7, {3}}}}),
             expected);
     }
 }
@@ -70,7 +71,7 @@ BOOST_AUTO_TEST_CASE(the_forms_of_version_1_6) {
         layout(binding = 0) buffer Results { uint r[]; };
         void main() { r[gl_LocalInvocationIndex] = gl_WorkGroupSize.x; })",
                                          6);
-    check_words(run_compute({.code = kernel, .buffers = {WordList(8)}, .constants = {{7, 5}}}),
+    check_words(run_compute({.code = kernel, .buffers = {WordList(8)}, .constants = {{7, {5}}}}),
                 [](uint32_t x) { return x < 5 ? 5 : 0; });
     const WordList fragment = compile_glsl(ir::Stage::fragment, R"(
         #extension GL_EXT_demote_to_helper_invocation : require

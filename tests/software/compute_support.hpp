@@ -4,6 +4,7 @@
 #include "shader/ir/lower.hpp"
 
 #include <array>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,7 @@ struct Dispatch {
     std::vector<WordList> buffers;
     std::array<uint32_t, 3> groups = {1, 1, 1};
     WordList push_constants;
-    std::vector<ir::Specialization> constants;
+    std::vector<pgfx_constant> constants;
     uint32_t last_binding_elements = 1;
 };
 

@@ -1,5 +1,6 @@
 // What lowering makes of a shader: its summary, its simplifications and its refusals.
 #include "compute_support.hpp"
+#include "shader/ir/link.hpp"
 #include "shader/ir/uniformity.hpp"
 
 #include <boost/test/unit_test.hpp>
@@ -41,7 +42,7 @@ bool is_well_scoped(const ir::Block& block, std::set<const ir::Node*> visible) {
     return true;
 }
 
-ir::Shader lower_glsl(Stage stage, const std::string& source, std::span<const ir::Specialization> constants = {}) {
+ir::Shader lower_glsl(Stage stage, const std::string& source, std::span<const pgfx_constant> constants = {}) {
     ir::Shader shader = ir::lower({.words = compile_glsl(stage, source), .stage = stage, .constants = constants});
     BOOST_CHECK_MESSAGE(is_well_scoped(shader.body(), {}), ir::to_text(shader));
     return shader;
@@ -167,7 +168,7 @@ BOOST_AUTO_TEST_CASE(the_summary_tells_control_points_from_the_patch) {
 }
 
 BOOST_AUTO_TEST_CASE(constants_specialise_sizes_and_branches) {
-    const ir::Specialization constants[] = {{0, 24}, {1, 0}};
+    const pgfx_constant constants[] = {{0, {24}}, {1, {0}}};
     const ir::Summary summary = lower_glsl(Stage::compute, R"(
         layout(local_size_x_id = 0, local_size_y = 2) in;
         layout(constant_id = 1) const bool writes = true;

@@ -1,31 +1,12 @@
 #include "translate.hpp"
 
 #include "emitter.hpp"
-#include "shader/ir/lower.hpp"
+#include "shader/ir/link.hpp"
 
 namespace pgfx::virgl::tgsi {
 namespace {
 
 using ir::BuiltIn;
-
-// From the last stage to the first, so that what one drops frees the one before it.
-void drop_unread_outputs(const std::vector<ir::Shader*>& stages, const RenderState& state, bool draws_points) {
-    const uint32_t colors = state.color_mask | (state.alpha_to_coverage ? 1 : 0);
-    ir::remove_outputs(*stages.back(), [&](const ir::Port& port) {
-        return port.built_in != BuiltIn::none || (port.location < 8 && ((colors >> port.location) & 1) != 0);
-    });
-    for (size_t index = stages.size() - 1; index-- > 0;) {
-        const bool feeds_rasterizer = index + 2 == stages.size();
-        ir::remove_outputs(*stages[index], [&](const ir::Port& port) {
-            if (port.built_in == BuiltIn::tess_level_outer || port.built_in == BuiltIn::tess_level_inner) {
-                return true;
-            }
-            const bool is_fixed_input =
-                port.built_in != BuiltIn::none && (port.built_in != BuiltIn::point_size || draws_points);
-            return (feeds_rasterizer && is_fixed_input) || any_connects(stages[index + 1]->summary.inputs, port);
-        });
-    }
-}
 
 // A control shader may read back an output that the next stage doesn't.
 Link link_between(const ir::Summary& producer, const ir::Summary& consumer) {
@@ -56,7 +37,9 @@ Program translate(std::span<ir::Shader> stages, const RenderState& state, const 
     if (chain.back()->summary.stage != ir::Stage::fragment) {
         chain.push_back(&no_fragment);
     }
-    drop_unread_outputs(chain, state, state.points || plan.tessellation.point_mode);
+    ir::remove_unread_outputs(chain, {.color_mask = state.color_mask,
+                                      .alpha_to_coverage = state.alpha_to_coverage,
+                                      .draws_points = state.points || plan.tessellation.point_mode});
     const ir::Summary& last_geometry = chain[chain.size() - 2]->summary;
     program.per_sample = chain.back()->summary.per_sample;
     program.writes_point_size = last_geometry.writes(BuiltIn::point_size);

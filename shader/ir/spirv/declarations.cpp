@@ -155,8 +155,8 @@ void Translator::declare_constant(const Instruction& instruction) {
         const bool is_true = opcode == spv::OpConstantTrue || opcode == spv::OpSpecConstantTrue;
         uint32_t bits = instruction.operands.empty() ? uint32_t{is_true} : instruction[0];
         const auto id = module_.decoration(instruction.result, spv::DecorationSpecId);
-        for (const Specialization& constant : source_.constants) {
-            bits = id == constant.id ? constant.bits : bits;
+        for (const pgfx_constant& constant : source_.constants) {
+            bits = id == constant.id ? constant.value.u32 : bits;
         }
         const Type scalar_type = type(instruction.type).scalar;
         define(instruction,

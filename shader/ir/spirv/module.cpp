@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t header_words = 5;
 constexpr size_t max_quoted_bytes = 120;
+constexpr size_t max_named_words = 32768;
 
 bool is_terminator(spv::Op opcode) {
     return (opcode >= spv::OpBranch && opcode <= spv::OpUnreachable) || opcode == spv::OpTerminateInvocation;
@@ -121,10 +122,11 @@ std::optional<uint32_t> Module::decoration(Id id, spv::Decoration kind, uint32_t
 }
 
 void Module::refuse(const Instruction& instruction, std::string_view reason) const {
+    // Making names distinct takes quadratic time, so a large module is quoted with numbers.
+    const uint32_t names = words_.size() <= max_named_words ? SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES : 0;
     std::string listing;
     spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6)
-        .Disassemble(words_.data(), words_.size(), &listing,
-                     SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES);
+        .Disassemble(words_.data(), words_.size(), &listing, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | names);
     std::string message = "'" + line_of(listing, instruction.position);
     throw Unsupported(message.append("' is not supported").append(reason.empty() ? "" : ": ").append(reason));
 }

@@ -6,6 +6,7 @@
 #include "shader/ir/lower.hpp"
 #include "shader/ir/spirv/module.hpp"
 
+#include <functional>
 #include <set>
 
 namespace pgfx::ir::spirv {
