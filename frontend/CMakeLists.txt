@@ -51,6 +51,7 @@ add_library(polygfx SHARED
     src/objects/render_state.cpp
     src/objects/sampler.cpp
     src/objects/shader_module.cpp
+    src/objects/stage_interface.cpp
     src/objects/surface.cpp
     src/objects/texture.cpp)
 target_include_directories(polygfx PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" PRIVATE src)

@@ -3,6 +3,7 @@
 #include "messages.hpp"
 #include "modernize.hpp"
 #include "sources.hpp"
+#include "token_meter.hpp"
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -128,7 +129,12 @@ Compilation::Compilation(const pgfx_glsl_desc& desc, Dialect dialect) {
     const auto rules =
         static_cast<EShMessages>(EShMsgSpvRules | (dialect != Dialect::opengl ? EShMsgVulkanRules : EShMsgDefault));
     constexpr int default_version = 450;
-    if (!shader_->parse(GetDefaultResources(), default_version, false, rules, includer)) {
+    const TokenMeter meter;
+    const bool parsed = shader_->parse(GetDefaultResources(), default_version, false, rules, includer);
+    if (!meter.excess().empty()) {
+        refuse(name_, meter.excess());
+    }
+    if (!parsed) {
         throw Error(tidy_log(shader_->getInfoLog(), name_));
     }
 

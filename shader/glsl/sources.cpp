@@ -14,12 +14,27 @@ namespace {
 namespace fs = std::filesystem;
 
 // Bounds that only a mistake reaches, such as a file that includes itself or /dev/zero.
-constexpr size_t most_bytes = size_t{64} << 20;
+constexpr size_t most_bytes = size_t{16} << 20; // In the source, and again in all that it includes.
 constexpr size_t deepest_include = 64;
 constexpr size_t most_includes = 10000;
 
+// glslang counts only line feeds as lines, and takes two of GLSL's white-space characters for errors.
+std::string with_plain_spacing(std::string_view text) {
+    std::string plain;
+    plain.reserve(text.size());
+    for (size_t at = 0; at < text.size(); ++at) {
+        const char character = text[at];
+        if (character == '\f' || character == '\v') {
+            plain += ' ';
+        } else if (!text.substr(at).starts_with("\r\n")) {
+            plain += character == '\r' ? '\n' : character;
+        }
+    }
+    return plain;
+}
+
 // These two throw a runtime_error with the bare cause.
-std::string as_source(std::string text) {
+std::string as_source(std::string_view text) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         throw std::runtime_error("the text is UTF-16, and must be UTF-8");
     }
@@ -27,12 +42,12 @@ std::string as_source(std::string text) {
         throw std::runtime_error("this is not GLSL text: it holds a zero byte");
     }
     if (text.size() > most_bytes) {
-        throw std::runtime_error("the text is longer than 64 MiB");
+        throw std::runtime_error("the text is longer than 16 MiB");
     }
     if (constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF"; text.starts_with(byte_order_mark)) {
-        text.erase(0, byte_order_mark.size());
+        text.remove_prefix(byte_order_mark.size());
     }
-    return text;
+    return with_plain_spacing(text);
 }
 
 std::string read_source(const std::string& path) {
@@ -45,7 +60,7 @@ std::string read_source(const std::string& path) {
     if (!file || std::ferror(file.get()) != 0) {
         throw std::system_error(errno, std::generic_category(), "the file can't be read");
     }
-    return as_source(std::move(text));
+    return as_source(text);
 }
 
 } // namespace
@@ -90,12 +105,21 @@ FileIncluder::IncludeResult* FileIncluder::include(const std::string& path, size
     if (!fs::is_regular_file(path, ignored)) {
         return nullptr;
     }
-    if (depth > deepest_include || results_.size() > most_includes) {
-        problem_ = "includes are nested without end";
+    if (depth > deepest_include) {
+        problem_ = "includes are nested without end, or more than " + std::to_string(deepest_include) + " deep";
+        return nullptr;
+    }
+    if (results_.size() >= most_includes) {
+        problem_ = "there are more than " + std::to_string(most_includes) + " includes";
         return nullptr;
     }
     try {
-        return keep(path, read_source(path));
+        std::string text = read_source(path);
+        included_bytes_ += text.size();
+        if (included_bytes_ > most_bytes) {
+            throw std::runtime_error("the included text is longer than 16 MiB in all");
+        }
+        return keep(path, std::move(text));
     } catch (const std::runtime_error& error) {
         problem_ = error.what();
         return nullptr;

@@ -11,7 +11,7 @@
 
 namespace pgfx::glsl {
 
-// The descriptor's source or file, without a byte-order mark. Throws Error.
+// The descriptor's source or file, without a byte-order mark and with line feeds alone. Throws Error.
 std::string read_main_source(const pgfx_glsl_desc& desc, const std::string& name);
 
 // It must outlive the parse, whose texts it owns.
@@ -31,6 +31,7 @@ private:
     std::vector<std::string> folders_;
     std::deque<std::string> texts_;
     std::deque<IncludeResult> results_;
+    size_t included_bytes_ = 0;
     std::string problem_; // With the latest file that is there but could not be included.
 };
 

@@ -5,7 +5,9 @@ add_library(polygfx-shader-reflect STATIC
     capabilities.cpp
     constants.cpp
     entry_point.cpp
+    image_rules.cpp
     instructions.cpp
+    limits.cpp
     module.cpp
     sizes.cpp
     usage.cpp

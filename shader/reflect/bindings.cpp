@@ -1,24 +1,10 @@
+#include "image_rules.hpp"
 #include "reflection.hpp"
 
 #include <algorithm>
 
 namespace pgfx::shader {
 namespace {
-
-// By SPIR-V's Image Format enumerant.
-constexpr pgfx_format image_formats[] = {
-    PGFX_FORMAT_NONE,           PGFX_FORMAT_RGBA32_FLOAT, PGFX_FORMAT_RGBA16_FLOAT, PGFX_FORMAT_R32_FLOAT,
-    PGFX_FORMAT_RGBA8_UNORM,    PGFX_FORMAT_RGBA8_SNORM,  PGFX_FORMAT_RG32_FLOAT,   PGFX_FORMAT_RG16_FLOAT,
-    PGFX_FORMAT_RG11B10_UFLOAT, PGFX_FORMAT_R16_FLOAT,    PGFX_FORMAT_RGBA16_UNORM, PGFX_FORMAT_RGB10A2_UNORM,
-    PGFX_FORMAT_RG16_UNORM,     PGFX_FORMAT_RG8_UNORM,    PGFX_FORMAT_R16_UNORM,    PGFX_FORMAT_R8_UNORM,
-    PGFX_FORMAT_RGBA16_SNORM,   PGFX_FORMAT_RG16_SNORM,   PGFX_FORMAT_RG8_SNORM,    PGFX_FORMAT_R16_SNORM,
-    PGFX_FORMAT_R8_SNORM,       PGFX_FORMAT_RGBA32_SINT,  PGFX_FORMAT_RGBA16_SINT,  PGFX_FORMAT_RGBA8_SINT,
-    PGFX_FORMAT_R32_SINT,       PGFX_FORMAT_RG32_SINT,    PGFX_FORMAT_RG16_SINT,    PGFX_FORMAT_RG8_SINT,
-    PGFX_FORMAT_R16_SINT,       PGFX_FORMAT_R8_SINT,      PGFX_FORMAT_RGBA32_UINT,  PGFX_FORMAT_RGBA16_UINT,
-    PGFX_FORMAT_RGBA8_UINT,     PGFX_FORMAT_R32_UINT,     PGFX_FORMAT_RGB10A2_UINT, PGFX_FORMAT_RG32_UINT,
-    PGFX_FORMAT_RG16_UINT,      PGFX_FORMAT_RG8_UINT,     PGFX_FORMAT_R16_UINT,     PGFX_FORMAT_R8_UINT,
-};
-static_assert(std::size(image_formats) == spv::ImageFormatR8ui + 1);
 
 using Place = std::pair<uint32_t, uint32_t>; // Group and binding.
 
@@ -46,8 +32,8 @@ void reflect_image(const Reflection& module, const Type& type, pgfx_binding_info
     const bool is_storage = image.sampled == 2;
     pgfx_layout_entry& entry = binding.entry;
     entry.scalar_type = scalar_type_of(module.type(image.type));
-    if (is_storage && image.format < std::size(image_formats)) {
-        entry.format = image_formats[image.format];
+    if (is_storage) {
+        entry.format = storage_format(image.format);
     }
     if (image.dim == spv::DimBuffer) {
         entry.kind = is_storage ? PGFX_BINDING_STORAGE_TEXEL_BUFFER : PGFX_BINDING_TEXEL_BUFFER;

@@ -16,6 +16,10 @@ public:
 
     // The bits of a scalar, or of a vector's component. Zero for what is not a constant.
     uint32_t scalar(uint32_t id, uint32_t component = 0) const { return nodes_[part(node_of(id), component)].bits; }
+    // The same in an array of vectors.
+    uint32_t scalar(uint32_t id, uint32_t element, uint32_t component) const {
+        return nodes_[part(part(node_of(id), element), component)].bits;
+    }
 
 private:
     // Composites share their parts, so that nesting can't multiply the memory. Node 0 is zero of any type.

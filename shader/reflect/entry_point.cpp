@@ -1,5 +1,6 @@
 #include "entry_point.hpp"
 
+#include "limits.hpp"
 #include "reflection.hpp"
 
 #include <spirv_cross/spirv_parser.hpp>
@@ -195,17 +196,20 @@ void reflect_entry_point(const Reflection& module, const Instruction& declaratio
 std::vector<std::shared_ptr<const EntryPoint>> reflect_entry_points(std::span<const uint32_t> words,
                                                                     const Instructions& instructions,
                                                                     std::span<const Requirement> requirements,
-                                                                    std::span<const pgfx_constant> constants) try {
+                                                                    std::span<const pgfx_constant> constants,
+                                                                    std::optional<size_t> only) try {
     spirv_cross::Parser parser(extract_declarations(words, instructions));
     parser.parse();
     const spirv_cross::ParsedIR& parsed = parser.get_parsed_ir();
     const Constants values(instructions, find_overrides(instructions, parsed, constants));
+    check_specialized_limits(instructions, values);
     const Reflection module{instructions, parsed, values};
 
     std::vector<std::shared_ptr<const EntryPoint>> entry_points;
     std::set<std::pair<pgfx_stages, std::string_view>> seen;
+    size_t index = 0;
     for (const Instruction& declaration : instructions.globals()) {
-        if (declaration.op != spv::OpEntryPoint) {
+        if (declaration.op != spv::OpEntryPoint || (only && *only != index++)) {
             continue;
         }
         const auto entry = std::make_shared<EntryPoint>();

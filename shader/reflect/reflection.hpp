@@ -49,7 +49,7 @@ inline const char* keep_name(EntryPoint& entry, const std::string& name) {
     return entry.names.emplace_back(as_utf8(name)).c_str();
 }
 
-// Fills `inputs`, `outputs` and `writes` from the variables in the entry point's interface.
+// Fills `inputs`, `outputs`, their interfaces and `writes` from the variables in the entry point's interface.
 void reflect_varyings(const Reflection& module, std::span<const uint32_t> interface, const Usage& usage,
                       EntryPoint& entry);
 
@@ -59,7 +59,8 @@ void reflect_bindings(const Reflection& module, const Usage& usage, EntryPoint& 
 // The bytes of a block with explicit offsets, with no elements in its run-time array.
 uint32_t block_bytes(const Reflection& module, uint32_t type_id);
 
-// The bytes of the shared variables that are used, laid out as in a storage buffer: the bound that Vulkan sets.
+// The bytes of the shared variables, but for those that only other entry points use. They are laid out as in a storage
+// buffer: the bound that Vulkan sets.
 uint32_t workgroup_bytes(const Reflection& module, const Usage& usage);
 
 } // namespace pgfx::shader

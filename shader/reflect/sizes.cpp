@@ -76,6 +76,26 @@ uint64_t member_bytes(const Reflection& module, const Type& block, uint32_t memb
     return uint64_t{type.vecsize} * scalar_bytes;
 }
 
+// The validation layer counts, and a driver may allot, a shared variable that nothing uses, so every entry point pays
+// for it.
+std::set<uint32_t> shared_variables(const Reflection& module, const Usage& usage) {
+    std::set<uint32_t> used;
+    std::set<uint32_t> unused;
+    for (const Instruction& variable : module.instructions.globals()) {
+        if (variable.op == spv::OpVariable && variable[2] == spv::StorageClassWorkgroup) {
+            (usage.variables.contains(variable[1]) ? used : unused).insert(variable[1]);
+        }
+    }
+    for (const Instruction& other : module.instructions.globals()) {
+        if (other.op == spv::OpEntryPoint && !unused.empty()) {
+            const Usage others = find_usage(module.instructions, module.constants, other[1]);
+            std::erase_if(unused, [&](uint32_t variable) { return others.variables.contains(variable); });
+        }
+    }
+    used.merge(unused);
+    return used;
+}
+
 } // namespace
 
 uint32_t block_bytes(const Reflection& module, uint32_t type_id) {
@@ -99,10 +119,8 @@ uint32_t block_bytes(const Reflection& module, uint32_t type_id) {
 uint32_t workgroup_bytes(const Reflection& module, const Usage& usage) {
     std::unordered_map<uint32_t, Layout> layouts = lay_out_types(module);
     Layout shared;
-    for (const auto& [variable, use] : usage.variables) {
-        if (module.storage_class(variable) == spv::StorageClassWorkgroup) {
-            shared.append(layouts[module.stored_type(variable)]);
-        }
+    for (const uint32_t variable : shared_variables(module, usage)) {
+        shared.append(layouts[module.stored_type(variable)]);
     }
     return shared.bytes;
 }

@@ -1,5 +1,7 @@
 #include "usage.hpp"
 
+#include "image_rules.hpp"
+
 #include <algorithm>
 #include <compare>
 
@@ -38,13 +40,9 @@ public:
 
 private:
     void schedule(Call call) {
-        constexpr size_t most_calls = 100000;
         const auto [stored, is_new] = calls_.insert(std::move(call));
         if (is_new) {
             pending_.push_back(&*stored);
-        }
-        if (calls_.size() > most_calls) {
-            refuse_unsupported("a shader with more than " + std::to_string(most_calls) + " different calls");
         }
     }
 
@@ -96,6 +94,7 @@ private:
     }
 
     void trace_images(const Instruction& instruction) {
+        check_image_operands(instructions_, constants_, instruction);
         switch (instruction.op) {
         case spv::OpSampledImage:
             pass_on(instruction,
@@ -107,7 +106,6 @@ private:
         case spv::OpImageGather:
         case spv::OpImageDrefGather:
             usage_.gathers = true;
-            check_offset(instruction.from(5));
             sample(instruction[2], instruction.op == spv::OpImageDrefGather);
             break;
         case spv::OpImageSampleImplicitLod:
@@ -226,19 +224,6 @@ private:
             variable.written = true;
         } else {
             variable.written_members.insert(origin.member);
-        }
-    }
-
-    // Of a gather, whose only operand beside a constant offset may be a bias or a level.
-    void check_offset(std::span<const uint32_t> operands) const {
-        if (operands.empty() || (operands[0] & spv::ImageOperandsConstOffsetMask) == 0) {
-            return;
-        }
-        for (const uint32_t axis : {0, 1}) {
-            if (const auto offset = static_cast<int32_t>(constants_.scalar(operands.back(), axis));
-                offset < -8 || offset > 7) {
-                refuse_unsupported("a gather's offset of " + std::to_string(offset) + ", outside -8 to 7,");
-            }
         }
     }
 

@@ -1,5 +1,9 @@
 #include "validate.hpp"
 
+#include "limits.hpp"
+
+#include <polygfx/shader/limits.hpp>
+
 #include <spirv-tools/libspirv.h>
 
 #include <algorithm>
@@ -48,27 +52,6 @@ std::string find_complaint(std::span<const uint32_t> words, bool with_names) {
     return clause.empty() ? "the validator gave no reason" : clause;
 }
 
-// The validator visits each element of an input or output, so one of a billion elements would keep it for minutes.
-void check_interface_sizes(const Instructions& instructions) {
-    constexpr uint64_t most_parts = 1U << 14; // Several times what the limits allow in a whole patch.
-    std::unordered_map<uint32_t, uint64_t> parts;
-    const auto parts_of = [&](uint32_t type) { return std::clamp<uint64_t>(parts[type], 1, most_parts + 1); };
-    for (const Instruction& instruction : instructions.globals()) {
-        const uint32_t id = instruction[0];
-        if (instruction.op == spv::OpTypeArray) {
-            const Instruction& length = instructions.definition(instruction[2]);
-            parts[id] = parts_of(instruction[1]) * (length.op == spv::OpConstant ? length[2] : 1);
-        } else if (instruction.op == spv::OpTypeStruct) {
-            for (const uint32_t member : instruction.from(1)) {
-                parts[id] += parts_of(member);
-            }
-        } else if (instruction.op == spv::OpTypePointer && parts_of(instruction[2]) > most_parts &&
-                   (instruction[1] == spv::StorageClassInput || instruction[1] == spv::StorageClassOutput)) {
-            refuse_unsupported("an input or output of more than " + std::to_string(most_parts) + " elements");
-        }
-    }
-}
-
 // SPIRV-Tools refuses a source language that is newer than itself, as Slang and WGSL may be. The word changes nothing.
 void forget_new_source_languages(std::span<uint32_t> words) {
     for (size_t at = header_words; at + 1 < words.size(); at += std::max(words[at] >> spv::WordCountShift, 1U)) {
@@ -85,6 +68,7 @@ std::vector<uint32_t> read_words(std::span<const std::byte> code) {
     if (code.size() < sizeof(uint32_t)) {
         refuse_invalid(code.empty() ? "the SPIR-V is empty" : "the SPIR-V is truncated: it has " + size + " bytes");
     }
+    require_at_most(code.size(), limits::module_bytes, "the size of the SPIR-V in bytes");
     std::vector<uint32_t> words(code.size() / sizeof(uint32_t));
     std::memcpy(words.data(), code.data(), words.size() * sizeof(uint32_t));
     if (words[0] == __builtin_bswap32(spv::MagicNumber)) {
@@ -109,15 +93,17 @@ std::vector<uint32_t> read_words(std::span<const std::byte> code) {
         refuse_unsupported("SPIR-V " + std::to_string(version >> 16) + "." + std::to_string(version >> 8 & 0xFF) +
                            ", which is later than 1.6,");
     }
+    require_at_most(words[3], limits::id_bound, "the bound of the ids");
     forget_new_source_languages(words);
     return words;
 }
 
-void validate(std::span<const uint32_t> words, const Instructions& instructions) {
-    check_interface_sizes(instructions);
-    // Naming every id costs a pass of its own, which only a complaint needs.
-    if (!find_complaint(words, false).empty()) {
-        refuse_invalid("the SPIR-V is invalid: " + find_complaint(words, true));
+void validate(std::span<const uint32_t> words) {
+    if (const std::string complaint = find_complaint(words, false); !complaint.empty()) {
+        // Naming every id costs a pass of its own, whose time is quadratic in the number of equal names.
+        constexpr size_t most_named_words = 32768;
+        refuse_invalid("the SPIR-V is invalid: " +
+                       (words.size() <= most_named_words ? find_complaint(words, true) : complaint));
     }
 }
 

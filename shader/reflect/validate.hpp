@@ -10,7 +10,7 @@ namespace pgfx::shader {
 std::vector<uint32_t> read_words(std::span<const std::byte> code);
 
 // Throws Error.
-void validate(std::span<const uint32_t> words, const Instructions& instructions);
+void validate(std::span<const uint32_t> words);
 
 // As the specification spells it, or the number if SPIRV-Tools doesn't know it.
 std::string capability_name(uint32_t capability);

@@ -5,46 +5,81 @@
 namespace pgfx::shader {
 namespace {
 
-// Turns a variable into one record for each location, by the rules of "Location Assignment" in the Vulkan
-// specification.
+// Turns variables into one record for each location, by the rules of "Location Assignment" in the Vulkan specification.
 class Flattener {
 public:
-    Flattener(const Reflection& module, EntryPoint& entry, std::vector<pgfx_variable_info>& list)
-        : module_(module), entry_(entry), list_(list) {}
+    Flattener(const Reflection& module, EntryPoint& entry) : module_(module), entry_(entry) {}
 
     void add(uint32_t variable, uint32_t type_id, bool per_patch) {
         const spirv_cross::ParsedIR& parsed = module_.parsed;
         location_ = parsed.get_decoration(variable, spv::DecorationLocation);
         per_patch_ = per_patch;
-        add_part(type_id, parsed.get_name(variable), parsed.get_decoration(variable, spv::DecorationComponent), 0);
+        add_part(type_id, {parsed.get_name(variable), "", parsed.get_decoration(variable, spv::DecorationComponent)});
+    }
+
+    // By location and component.
+    void finish(std::vector<pgfx_variable_info>& list, Interface& interface) {
+        std::ranges::sort(records_, {}, [](const Record& record) {
+            return uint64_t{record.info.location} << 32 | record.info.first_component;
+        });
+        for (Record& record : records_) {
+            list.push_back(record.info);
+            interface.nestings.push_back(std::move(record.nesting));
+        }
     }
 
 private:
-    void add_part(uint32_t type_id, const std::string& name, uint32_t component, uint32_t depth) {
-        // Far beyond any device's limit, and near enough to keep a huge or deep type from taking long.
-        if (++parts_ > 4096 || depth > 64) {
-            refuse_unsupported("an input or output as large as \"" + as_utf8(name.substr(0, 80)) + "\"");
+    struct Part {
+        std::string name;
+        std::string nesting;
+        uint32_t component;
+
+        std::string nesting_of(const std::string& inner) const {
+            return nesting.empty() ? inner : inner + " in " + nesting;
+        }
+    };
+
+    struct Record {
+        pgfx_variable_info info;
+        std::string nesting;
+    };
+
+    void add_part(uint32_t type_id, const Part& part) {
+        // Far beyond any device's limit, and near enough to keep a huge type from taking long.
+        if (++parts_ > 4096) {
+            refuse_unsupported("an input or output as large as \"" + as_utf8(part.name.substr(0, 80)) + "\"");
         }
         const Type& type = module_.type(type_id);
         if (is_array(type) || type.columns > 1) {
-            const uint32_t count = is_array(type) ? module_.length(type) : type.columns;
-            for (uint32_t index = 0; index < count; ++index) {
-                add_part(type.parent_type, name + "[" + std::to_string(index) + "]", component, depth + 1);
-            }
+            add_elements(type, part);
         } else if (type.basetype == Type::Struct) {
-            add_members(type, name, depth);
+            add_members(type, part);
         } else {
-            list_.push_back({.name = keep_name(entry_, name),
-                             .location = location_++,
-                             .first_component = component,
-                             .component_count = type.vecsize,
-                             .scalar_type = scalar_type_of(type),
-                             .per_patch = per_patch_});
+            records_.push_back({{.name = keep_name(entry_, part.name),
+                                 .location = location_++,
+                                 .first_component = part.component,
+                                 .component_count = type.vecsize,
+                                 .scalar_type = scalar_type_of(type),
+                                 .per_patch = per_patch_},
+                                part.nesting});
         }
     }
 
-    void add_members(const Type& type, const std::string& name, uint32_t depth) {
+    void add_elements(const Type& type, const Part& whole) {
+        const uint32_t count = is_array(type) ? module_.length(type) : type.columns;
+        for (uint32_t index = 0; index < count; ++index) {
+            const std::string number = std::to_string(index);
+            const std::string place =
+                (is_array(type) ? "element " : "column ") + number + " of " + std::to_string(count);
+            add_part(type.parent_type, {whole.name + "[" + number + "]", whole.nesting_of(place), whole.component});
+        }
+    }
+
+    void add_members(const Type& type, const Part& whole) {
         const spirv_cross::ParsedIR& parsed = module_.parsed;
+        const bool is_block = parsed.has_decoration(type.self, spv::DecorationBlock);
+        const std::string owner =
+            (is_block ? " of a block of " : " of a structure of ") + std::to_string(type.member_types.size());
         for (uint32_t member = 0; member < type.member_types.size(); ++member) {
             if (parsed.has_member_decoration(type.self, member, spv::DecorationBuiltIn)) {
                 continue;
@@ -52,19 +87,47 @@ private:
             if (parsed.has_member_decoration(type.self, member, spv::DecorationLocation)) {
                 location_ = parsed.get_member_decoration(type.self, member, spv::DecorationLocation);
             }
-            const std::string& member_name = parsed.get_member_name(type.self, member);
-            add_part(type.member_types[member], name.empty() ? member_name : (name + ".").append(member_name),
-                     parsed.get_member_decoration(type.self, member, spv::DecorationComponent), depth + 1);
+            const std::string& name = parsed.get_member_name(type.self, member);
+            add_part(type.member_types[member],
+                     {whole.name.empty() ? name : (whole.name + ".").append(name),
+                      whole.nesting_of("member " + std::to_string(member) + owner),
+                      parsed.get_member_decoration(type.self, member, spv::DecorationComponent)});
         }
     }
 
     const Reflection& module_;
     EntryPoint& entry_;
-    std::vector<pgfx_variable_info>& list_;
+    std::vector<Record> records_;
     uint32_t location_ = 0;
     uint32_t parts_ = 0;
     bool per_patch_ = false;
 };
+
+void note_built_in(const Reflection& module, uint32_t built_in, uint32_t type_id, Interface& interface) {
+    const Type& type = module.type(type_id);
+    const uint32_t length = is_array(type) ? module.length(type) : 1;
+    if (built_in == spv::BuiltInClipDistance) {
+        interface.clip_distances = length;
+    } else if (built_in == spv::BuiltInCullDistance) {
+        interface.cull_distances = length;
+    } else if (built_in == spv::BuiltInSampleMask && length > 1) {
+        refuse_unsupported("a SampleMask of " + std::to_string(length) + " words");
+    }
+}
+
+void note_built_ins(const Reflection& module, uint32_t variable, uint32_t type_id, Interface& interface) {
+    const spirv_cross::ParsedIR& parsed = module.parsed;
+    if (parsed.has_decoration(variable, spv::DecorationBuiltIn)) {
+        note_built_in(module, parsed.get_decoration(variable, spv::DecorationBuiltIn), type_id, interface);
+    }
+    const Type& type = module.type(type_id);
+    for (uint32_t member = 0; member < type.member_types.size(); ++member) {
+        if (parsed.has_member_decoration(type.self, member, spv::DecorationBuiltIn)) {
+            interface.built_in_block.push_back(parsed.get_member_decoration(type.self, member, spv::DecorationBuiltIn));
+            note_built_in(module, interface.built_in_block.back(), type.member_types[member], interface);
+        }
+    }
+}
 
 void note_write(const Reflection& module, uint32_t built_in, uint32_t type_id, BuiltInOutputs& writes) {
     const Type& type = module.type(type_id);
@@ -128,18 +191,12 @@ bool is_per_patch(const Reflection& module, uint32_t variable) {
            (type.basetype == Type::Struct && module.parsed.has_member_decoration(type.self, 0, spv::DecorationPatch));
 }
 
-void sort_by_location(std::vector<pgfx_variable_info>& list) {
-    std::ranges::sort(list, {}, [](const pgfx_variable_info& variable) {
-        return uint64_t{variable.location} << 32 | variable.first_component;
-    });
-}
-
 } // namespace
 
 void reflect_varyings(const Reflection& module, std::span<const uint32_t> interface, const Usage& usage,
                       EntryPoint& entry) {
-    Flattener inputs(module, entry, entry.inputs);
-    Flattener outputs(module, entry, entry.outputs);
+    Flattener inputs(module, entry);
+    Flattener outputs(module, entry);
     // Before SPIR-V 1.4 an interface may list a variable twice.
     for (const uint32_t variable : std::set(interface.begin(), interface.end())) {
         const bool is_input = module.storage_class(variable) == spv::StorageClassInput;
@@ -156,13 +213,7 @@ void reflect_varyings(const Reflection& module, std::span<const uint32_t> interf
         if (module.parsed.get_decoration(variable, spv::DecorationIndex) != 0) {
             refuse_unsupported("an output for dual-source blending");
         }
-        const Type& type = module.type(type_id);
-        for (uint32_t member = 0; member < type.member_types.size(); ++member) {
-            if (module.parsed.has_member_decoration(type.self, member, spv::DecorationBuiltIn)) {
-                (is_input ? entry.input_block : entry.output_block)
-                    .push_back(module.parsed.get_member_decoration(type.self, member, spv::DecorationBuiltIn));
-            }
-        }
+        note_built_ins(module, variable, type_id, is_input ? entry.input_interface : entry.output_interface);
         if (!is_input) {
             note_writes(module, variable, type_id, usage, entry.writes);
         }
@@ -172,8 +223,8 @@ void reflect_varyings(const Reflection& module, std::span<const uint32_t> interf
             require_built_in(module.parsed.get_decoration(variable, spv::DecorationBuiltIn), entry);
         }
     }
-    sort_by_location(entry.inputs);
-    sort_by_location(entry.outputs);
+    inputs.finish(entry.inputs, entry.input_interface);
+    outputs.finish(entry.outputs, entry.output_interface);
 }
 
 } // namespace pgfx::shader

@@ -5,23 +5,12 @@
 #include "objects/pipeline_layout.hpp"
 #include "objects/render_state.hpp"
 #include "objects/shader_module.hpp"
+#include "objects/stage_interface.hpp"
 
 namespace pgfx::frontend {
 namespace {
 
 using shader::EntryPoint;
-
-constexpr uint32_t most_distances = 8;
-
-std::string variable_name(const pgfx_variable_info& variable) {
-    const std::string place = fmt::format("location {}", variable.location);
-    return *variable.name == '\0' ? place : fmt::format("{} ({})", place, quote(variable.name));
-}
-
-std::string variable_type(const pgfx_variable_info& variable) {
-    return fmt::format("{} {} components{}", variable.component_count, scalar_name(variable.scalar_type),
-                       variable.per_patch != 0 ? " a patch" : "");
-}
 
 void match_vertex_inputs(const EntryPoint& vertex, const pgfx_render_pipeline_desc& desc) {
     for (const pgfx_variable_info& input : vertex.inputs) {
@@ -35,50 +24,6 @@ void match_vertex_inputs(const EntryPoint& vertex, const pgfx_render_pipeline_de
             refuse(ErrorId::vertex_input_mismatch, "the vertex shader's input at {} is {}, and its attribute is {}",
                    variable_name(input), scalar_name(input.scalar_type), format_name(format));
         }
-    }
-}
-
-// As in Vulkan 1.3, an output may be a longer vector than its input.
-void match_stages(const EntryPoint& producer, const EntryPoint& consumer) {
-    const char* from = stage_name(producer.info.stage);
-    const char* to = stage_name(consumer.info.stage);
-    if (!producer.output_block.empty() && !consumer.input_block.empty() && consumer.info.stage != PGFX_STAGE_FRAGMENT &&
-        producer.output_block != consumer.input_block) {
-        refuse(ErrorId::stage_interface_mismatch, "the {} and {} shaders declare gl_PerVertex with different members",
-               from, to);
-    }
-    for (const pgfx_variable_info& input : consumer.inputs) {
-        const auto output = std::ranges::find_if(producer.outputs, [&](const pgfx_variable_info& candidate) {
-            return candidate.location == input.location && candidate.first_component == input.first_component;
-        });
-        if (output == producer.outputs.end()) {
-            refuse(ErrorId::stage_interface_mismatch,
-                   "the {} shader's input at {}, component {}, has no output in the {} shader", to,
-                   variable_name(input), input.first_component, from);
-        }
-        if (output->scalar_type != input.scalar_type || output->component_count < input.component_count ||
-            output->per_patch != input.per_patch) {
-            refuse(ErrorId::stage_interface_mismatch,
-                   "the {} shader's input at {} has {}, and the {} shader's output has {}", to, variable_name(input),
-                   variable_type(input), from, variable_type(*output));
-        }
-    }
-}
-
-void check_output_limits(const Checker& checker, const EntryPoint& entry) {
-    if (!entry.outputs.empty()) {
-        const pgfx_variable_info& last = entry.outputs.back();
-        explained(
-            [&] {
-                return fmt::format("the {} shader's output at {}", stage_name(entry.info.stage), variable_name(last));
-            },
-            [&] {
-                checker.require_limit(uint64_t{last.location} + 1, Limit::varying_locations, "the number of locations");
-            });
-    }
-    if (uint64_t{entry.writes.clip_distances} + entry.writes.cull_distances > most_distances) {
-        refuse(ErrorId::limit_exceeded, "the {} shader has {} clip and {} cull distances, and may have {} in all",
-               stage_name(entry.info.stage), entry.writes.clip_distances, entry.writes.cull_distances, most_distances);
     }
 }
 
@@ -159,11 +104,6 @@ void match_color_target(const EntryPoint* fragment, uint32_t location, pgfx_colo
 }
 
 void match_fragment_outputs(const EntryPoint* fragment, pgfx_render_pipeline_desc& desc) {
-    if (fragment != nullptr && !fragment->outputs.empty() &&
-        fragment->outputs.back().location >= PGFX_MAX_COLOR_TARGETS) {
-        refuse(ErrorId::limit_exceeded, "the fragment shader has an output at {}, and PGFX_MAX_COLOR_TARGETS is {}",
-               variable_name(fragment->outputs.back()), PGFX_MAX_COLOR_TARGETS);
-    }
     for (uint32_t location = 0; location < PGFX_MAX_COLOR_TARGETS; ++location) {
         match_color_target(fragment, location, desc.colors[location]);
     }
@@ -211,14 +151,8 @@ void build(Device& device, RenderPipeline& pipeline) {
 
     resolve_render_state(checker, pipeline);
     match_vertex_inputs(*vertex, desc);
-    for (size_t index = 0; index < pipeline.stages.size(); ++index) {
-        const EntryPoint& entry = *pipeline.stages[index].entry;
-        if (index > 0) {
-            match_stages(*pipeline.stages[index - 1].entry, entry);
-        }
-        if (&entry != fragment) {
-            check_output_limits(checker, entry);
-        }
+    for (size_t index = 1; index < pipeline.stages.size(); ++index) {
+        match_stages(*pipeline.stages[index - 1].entry, *pipeline.stages[index].entry);
     }
     if (desc.primitive.topology == PGFX_TOPOLOGY_POINTS && !vertex->writes.point_size) {
         refuse(ErrorId::missing_point_size, "the topology is points, so the vertex shader must write PointSize");

@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "objects/creation.hpp"
+#include "objects/stage_interface.hpp"
 
 namespace pgfx::frontend {
 namespace {
@@ -10,6 +11,8 @@ template <class Body>
 void with_shader_errors(const Body& body) {
     try {
         body();
+    } catch (const shader::LimitError& error) {
+        refuse(ErrorId::limit_exceeded, "{}", printable(error.what()));
     } catch (const shader::Error& error) {
         const bool unsupported = error.code() == PGFX_ERROR_UNSUPPORTED;
         refuse(unsupported ? ErrorId::unsupported_shader : ErrorId::invalid_shader, "{}", printable(error.what()));
@@ -75,6 +78,7 @@ Stage resolve_stage(Device& device, const Checker& checker, const pgfx_shader_st
     stage.constants = read_constants(desc, *module->code->entry_points()[index]);
     with_shader_errors([&] { stage.entry = module->code->specialize(index, stage.constants); });
     require_features(checker, stage.entry->requirements);
+    check_interface_limits(checker, *stage.entry);
     require_at_most(stage.entry->info.push_constant_bytes, PGFX_MAX_PUSH_CONSTANT_BYTES,
                     "the size of its push constants", "PGFX_MAX_PUSH_CONSTANT_BYTES");
     stage.module = Ref<Object>(std::move(module));
@@ -92,6 +96,10 @@ void build(Device& device, ShaderModule& module) {
     }
     with_shader_errors([&] { module.code.emplace(std::span(static_cast<const std::byte*>(desc.code), desc.size)); });
     require_features(checker, module.code->requirements());
+    // A driver may look at every entry point as soon as it gets the module.
+    for (const auto& entry : module.code->entry_points()) {
+        check_interface_limits(checker, *entry);
+    }
     desc.code = module.code->words().data();
     desc.size = module.code->words().size_bytes();
     create_in_backend(device, module);

@@ -35,6 +35,50 @@ CASE(refusal, shaders_that_do_not_match_their_pipeline, draws) {
         {"location 0"});
 }
 
+CASE(refusal, stages_that_pack_a_location_differently, draws) {
+    Canvas canvas(test);
+    const auto connect = [&](const std::string& output, const std::string& input) {
+        return canvas.pipeline(
+            {.vertex = "layout(location = 1) out " + output + "; void main() { gl_Position = vec4(0); }",
+             .fragment = "layout(location = 1) in " + input +
+                         "; layout(location = 0) out vec4 result; void main() { result = vec4(0); }"});
+    };
+    constexpr std::pair<const char*, const char*> mismatches[] = {{"Block { vec4 a; }", "vec4 a"},
+                                                                  {"vec4 a", "Block { vec4 a; }"},
+                                                                  {"Block { vec4 a, b; }", "Block { vec4 a; }"},
+                                                                  {"vec4 a[2]", "vec4 a"},
+                                                                  {"vec4 a[3]", "vec4 a[2]"},
+                                                                  {"vec4 a[2]", "vec2 a[2]"},
+                                                                  {"mat4 a", "vec4 a[4]"},
+                                                                  {"vec4 a", "float a"}};
+    for (const auto& pair : mismatches) {
+        test.expect_refused(text(pair.first, " into ", pair.second), [&] { return connect(pair.first, pair.second); },
+                            {"location 1"});
+    }
+    connect("Out { vec4 a; mat2 b; }", "In { vec4 c; mat2 d; }");
+}
+
+CASE(refusal, a_module_that_declares_more_than_a_stage_can_have, draws) {
+    const auto expect = [&](pgfx_stages stage, const std::string& declaration, const char* mention) {
+        const Words code = Test::compile(stage, declaration + "; void main() {}");
+        test.expect_refused(
+            declaration, [&] { return test.device.create_shader_module(code); }, {mention}, PGFX_ERROR_UNSUPPORTED);
+    };
+    const uint32_t locations = test.device.limits().varying_locations;
+    expect(PGFX_STAGE_VERTEX, text("layout(location = ", locations, ") out vec4 a"), "varying_locations");
+    expect(PGFX_STAGE_FRAGMENT, text("layout(location = ", locations - 1, ") in mat2 a"), "varying_locations");
+    expect(PGFX_STAGE_VERTEX, "layout(location = 16) in vec4 a", "PGFX_MAX_VERTEX_ATTRIBUTES");
+    expect(PGFX_STAGE_FRAGMENT, "layout(location = 8) out vec4 a", "PGFX_MAX_COLOR_TARGETS");
+    expect(PGFX_STAGE_VERTEX, "float a[1000000]", "16384");
+}
+
+CASE(refusal, too_much_shared_memory_even_if_it_is_unused, PGFX_FEATURE_COMPUTE) {
+    const std::string source =
+        text("shared uint a[", test.device.limits().workgroup_bytes / 4 + 1, "]; void main() {}");
+    test.expect_refused(
+        "the pipeline", [&] { return test.compute_pipeline(source); }, {"workgroup_bytes"}, PGFX_ERROR_UNSUPPORTED);
+}
+
 CASE(refusal, an_attribute_past_its_stride, draws) {
     Canvas canvas(test);
     test.expect_refused("the pipeline",

@@ -110,7 +110,8 @@ std::vector<Texel> actual_vertices(const pgfx::RenderPipeline& pipeline, const C
 
 constexpr CanvasDesc plot{.width = 129, .height = 129, .format = PGFX_FORMAT_RGBA32_FLOAT};
 
-pgfx::RenderPipeline point_pipeline(Canvas& canvas, const Mode& mode) {
+pgfx::RenderPipeline point_pipeline(Test& test, Canvas& canvas, const Mode& mode) {
+    test.require(PGFX_FEATURE_LARGE_POINTS); // Without it a tessellation stage may not write a size.
     return canvas.pipeline(
         {no_vertex_work, levels_from_constants, text("layout(", mode.domain, ", ", mode.spacing, R"(, point_mode) in;
         layout(location = 0) out vec4 color;
@@ -144,7 +145,7 @@ void expect_fractional_edge(Test& test, const std::vector<Texel>& points, int co
 
 TABLE(tessellation, vertices, modes, tessellates) {
     Canvas canvas(test, plot);
-    const pgfx::RenderPipeline pipeline = point_pipeline(canvas, row);
+    const pgfx::RenderPipeline pipeline = point_pipeline(test, canvas, row);
     const Levels by_spacing[3][3] = {
         {{{1.5F, 3, 4.01F, 6}, {4.5F, 2.2F}}, {{2, 3, 1, 4}, {1, -5}}, {{999, 64, 1, 2}, {2, 999}}},
         {{{2, 8, 4, 6}, {6, 4}}, {{2, 4, 1, 4}, {1, -5}}, {{999, 64, 2, 2}, {2, 999}}},
@@ -232,7 +233,7 @@ constexpr Mode domains[] = {modes[0], modes[3], modes[6]};
 
 TABLE(tessellation, an_outer_level_of_zero_drops_the_patch, domains, tessellates) {
     Canvas canvas(test, plot);
-    const pgfx::RenderPipeline pipeline = point_pipeline(canvas, row);
+    const pgfx::RenderPipeline pipeline = point_pipeline(test, canvas, row);
     const int used_levels = row.domain == "quads" ? 4 : (row.domain == "triangles" ? 3 : 2);
     for (int edge = 0; edge < 4; ++edge) {
         Levels levels{{2, 2, 2, 2}, {2, 2}};

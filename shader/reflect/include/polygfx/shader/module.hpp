@@ -25,6 +25,12 @@ private:
     pgfx_result code_;
 };
 
+// A module that holds more than polygfx/shader/limits.hpp allows.
+class LimitError : public Error {
+public:
+    explicit LimitError(const std::string& message) : Error(PGFX_ERROR_UNSUPPORTED, message) {}
+};
+
 // Features that a device must have, and why: "the SPIR-V capability CullDistance", "a storage buffer".
 struct Requirement {
     pgfx_features features;
@@ -49,6 +55,16 @@ struct BuiltInOutputs {
     bool depth = false;
     bool sample_mask = false;
     uint32_t clip_distances = 0; // The array's length, as is the next.
+    uint32_t cull_distances = 0;
+};
+
+// What a stage declares in one direction, beyond the locations that pgfx_variable_info describes.
+struct Interface {
+    // For each of those, where it lies in its variable, such as "element 1 of 3 in member 0 of a block of 2". Empty for
+    // a variable that is a scalar or a vector. An input and an output match only if these are equal.
+    std::vector<std::string> nestings;
+    std::vector<uint32_t> built_in_block; // SPIR-V's numbers for the members of gl_PerVertex, if it has that block.
+    uint32_t clip_distances = 0;          // The array's length, whether it is used or not, as is the next.
     uint32_t cull_distances = 0;
 };
 
@@ -79,8 +95,8 @@ struct EntryPoint {
 
     std::vector<Requirement> requirements; // The causes of `info.features`, the module's among them.
     std::vector<Sampling> samplings;
-    std::vector<uint32_t> input_block;  // The built-ins of gl_PerVertex, in order, if it has that block.
-    std::vector<uint32_t> output_block; // Likewise.
+    Interface input_interface;
+    Interface output_interface;
     BuiltInOutputs writes;
     TessellationModes tessellation;
 
