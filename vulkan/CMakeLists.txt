@@ -19,6 +19,7 @@ add_library(polygfx-vulkan STATIC
     formats.cpp
     frame.cpp
     instance.cpp
+    limits.cpp
     memory.cpp
     mipmaps.cpp
     pipeline.cpp
@@ -28,6 +29,7 @@ add_library(polygfx-vulkan STATIC
     ring.cpp
     sampler.cpp
     scopes.cpp
+    shader_module.cpp
     surface.cpp
     texture.cpp
     transfers.cpp

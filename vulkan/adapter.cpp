@@ -1,10 +1,11 @@
 #include "adapter.hpp"
 
+#include "limits.hpp"
+
 #include <polygfx/sdk/adapter.hpp>
 #include <polygfx/sdk/error.hpp>
 
 #include <algorithm>
-#include <initializer_list>
 
 namespace pgfx::vulkan {
 namespace {
@@ -70,9 +71,7 @@ constexpr pgfx_features core_features = PGFX_FEATURE_STORAGE_BUFFERS | PGFX_FEAT
                                         PGFX_FEATURE_TEXTURE_VIEWS | PGFX_FEATURE_DERIVATIVE_CONTROL |
                                         PGFX_FEATURE_SAMPLE_MASK;
 
-void negotiate_features(const Instance& instance, Adapter& adapter) {
-    const auto extensions =
-        enumerate<VkExtensionProperties>(instance.vk.vkEnumerateDeviceExtensionProperties, adapter.handle, nullptr);
+void negotiate_features(const Instance& instance, std::span<const VkExtensionProperties> extensions, Adapter& adapter) {
     DeviceFeatures supported;
     instance.vk.vkGetPhysicalDeviceFeatures2(
         adapter.handle, supported.link(has_extension(extensions, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME)));
@@ -80,12 +79,15 @@ void negotiate_features(const Instance& instance, Adapter& adapter) {
     pgfx_features listed = 0;
     pgfx_features lacking = 0;
 #define PGFX_NEGOTIATE(feature, member)                                                                                \
-    adapter.enabled.member = supported.member;                                                                         \
     listed |= PGFX_FEATURE_##feature;                                                                                  \
     lacking |= supported.member ? 0 : PGFX_FEATURE_##feature;
     PGFX_FEATURE_SOURCES(PGFX_NEGOTIATE)
 #undef PGFX_NEGOTIATE
     adapter.info.features = core_features | (listed & ~lacking);
+    // Part of a feature is left off, since it may bring duties: with tessellated point sizes on, one must be written.
+#define PGFX_ENABLE(feature, member) adapter.enabled.member = adapter.has(PGFX_FEATURE_##feature);
+    PGFX_FEATURE_SOURCES(PGFX_ENABLE)
+#undef PGFX_ENABLE
     if (instance.has_surfaces() && has_extension(extensions, VK_KHR_SWAPCHAIN_EXTENSION_NAME)) {
         adapter.info.features |= PGFX_FEATURE_SURFACES;
     }
@@ -105,65 +107,6 @@ bool choose_queue_family(const Instance& instance, Adapter& adapter) {
         }
     }
     return false;
-}
-
-// Vulkan also limits a kind of binding over all stages together, and all kinds together in one stage.
-void limit_bindings(const VkPhysicalDeviceLimits& driver, pgfx_limits& limits) {
-    constexpr uint32_t stages = 5;
-    limits.uniform_buffers =
-        std::min(driver.maxPerStageDescriptorUniformBuffers, driver.maxDescriptorSetUniformBuffers / stages);
-    limits.storage_buffers =
-        std::min(driver.maxPerStageDescriptorStorageBuffers, driver.maxDescriptorSetStorageBuffers / stages);
-    limits.sampled_textures =
-        std::min(driver.maxPerStageDescriptorSampledImages, driver.maxDescriptorSetSampledImages / stages);
-    limits.samplers = std::min(driver.maxPerStageDescriptorSamplers, driver.maxDescriptorSetSamplers / stages);
-    limits.storage_textures =
-        std::min(driver.maxPerStageDescriptorStorageImages, driver.maxDescriptorSetStorageImages / stages);
-    limits = sdk::capped(limits);
-    const uint32_t others =
-        limits.uniform_buffers + limits.storage_buffers + limits.storage_textures + PGFX_MAX_COLOR_TARGETS;
-    limits.sampled_textures = std::min(limits.sampled_textures, driver.maxPerStageResources - others);
-}
-
-uint32_t varying_locations(const VkPhysicalDeviceLimits& driver, bool tessellates) {
-    uint32_t components = std::min(driver.maxVertexOutputComponents, driver.maxFragmentInputComponents);
-    if (tessellates) {
-        components = std::min({components, driver.maxTessellationControlPerVertexInputComponents,
-                               driver.maxTessellationControlPerVertexOutputComponents,
-                               driver.maxTessellationEvaluationInputComponents,
-                               driver.maxTessellationEvaluationOutputComponents});
-    }
-    // The built-ins count too: the position, the point size and eight clip or cull distances.
-    constexpr uint32_t built_in_locations = 4;
-    return std::max(components / 4 - built_in_locations, 15U);
-}
-
-pgfx_limits limits_of(const Properties& properties, const Adapter& adapter) {
-    const VkPhysicalDeviceLimits& driver = properties.core.properties.limits;
-    pgfx_limits limits{
-        .buffer_bytes = std::min(properties.v13.maxBufferSize, properties.v11.maxMemoryAllocationSize),
-        .texture_size = std::min({driver.maxImageDimension1D, driver.maxImageDimension2D, driver.maxImageDimensionCube,
-                                  driver.maxFramebufferWidth, driver.maxFramebufferHeight}),
-        .texture_size_3d = driver.maxImageDimension3D,
-        .texture_layers = driver.maxImageArrayLayers,
-        .uniform_buffer_bytes = driver.maxUniformBufferRange,
-        .storage_buffer_bytes = driver.maxStorageBufferRange,
-        .texel_buffer_elements = driver.maxTexelBufferElements,
-        .varying_locations = varying_locations(driver, adapter.has(PGFX_FEATURE_TESSELLATION)),
-        .patch_control_points = driver.maxTessellationPatchSize,
-        .tessellation_level = driver.maxTessellationGenerationLevel,
-        .point_size = adapter.has(PGFX_FEATURE_LARGE_POINTS) ? static_cast<uint32_t>(driver.pointSizeRange[1]) : 1,
-        .anisotropy = static_cast<uint32_t>(driver.maxSamplerAnisotropy),
-        .workgroup_invocations = driver.maxComputeWorkGroupInvocations,
-        .workgroup_size_x = driver.maxComputeWorkGroupSize[0],
-        .workgroup_size_y = driver.maxComputeWorkGroupSize[1],
-        .workgroup_size_z = driver.maxComputeWorkGroupSize[2],
-        .workgroup_bytes = driver.maxComputeSharedMemorySize,
-        .workgroups = std::min({driver.maxComputeWorkGroupCount[0], driver.maxComputeWorkGroupCount[1],
-                                driver.maxComputeWorkGroupCount[2]}),
-        .dynamic_storage_buffers = driver.maxDescriptorSetStorageBuffersDynamic};
-    limit_bindings(driver, limits);
-    return limits;
 }
 
 pgfx_adapter_kind kind_of(VkPhysicalDeviceType type) {
@@ -186,7 +129,12 @@ const char* survey(const Instance& instance, uint32_t api_version, Adapter& adap
     if (api_version < VK_API_VERSION_1_3) {
         return "Vulkan 1.3";
     }
-    negotiate_features(instance, adapter);
+    const auto extensions =
+        enumerate<VkExtensionProperties>(instance.vk.vkEnumerateDeviceExtensionProperties, adapter.handle, nullptr);
+    if (has_extension(extensions, "VK_KHR_portability_subset")) {
+        return "parts of Vulkan, as its VK_KHR_portability_subset says";
+    }
+    negotiate_features(instance, extensions, adapter);
     if (!adapter.has(PGFX_FEATURE_DRAW)) {
         return "clip distances, 32-bit indices or a feature that Vulkan 1.3 requires";
     }
@@ -195,7 +143,7 @@ const char* survey(const Instance& instance, uint32_t api_version, Adapter& adap
     }
     const Properties properties(instance, adapter.handle);
     const VkPhysicalDeviceLimits& limits = properties.core.properties.limits;
-    if (limits.maxColorAttachments < PGFX_MAX_COLOR_TARGETS) {
+    if (std::min(limits.maxColorAttachments, limits.maxFragmentOutputAttachments) < PGFX_MAX_COLOR_TARGETS) {
         return "8 colour attachments";
     }
     sdk::copy_text(adapter.info.driver, std::string(properties.v12.driverName) + " " + properties.v12.driverInfo);
@@ -207,8 +155,10 @@ const char* survey(const Instance& instance, uint32_t api_version, Adapter& adap
         adapter.info.features &= ~PGFX_FEATURE_SAMPLE_SHADING;
     }
     adapter.info.kind = kind_of(properties.core.properties.deviceType);
-    adapter.info.limits = limits_of(properties, adapter);
+    adapter.info.limits = limits_of(
+        limits, std::min(properties.v13.maxBufferSize, properties.v11.maxMemoryAllocationSize), adapter.info.features);
     adapter.info.timestamp_period = limits.timestampPeriod;
+    adapter.limits = limits;
     adapter.largest_allocation = properties.v11.maxMemoryAllocationSize;
     adapter.integer_attachment_samples = properties.v12.framebufferIntegerColorSampleCounts;
     instance.vk.vkGetPhysicalDeviceMemoryProperties(adapter.handle, &adapter.memory);

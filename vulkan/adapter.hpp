@@ -27,6 +27,7 @@ struct Adapter {
     pgfx_adapter_info info{};
     DeviceFeatures enabled; // What a device is created with.
     uint32_t queue_family = 0;
+    VkPhysicalDeviceLimits limits{};
     VkPhysicalDeviceMemoryProperties memory{};
     VkDeviceSize largest_allocation = 0;
     VkSampleCountFlags integer_attachment_samples = 0;

@@ -1,7 +1,6 @@
 #include "backend.hpp"
 
 #include "formats.hpp"
-#include "sampler.hpp"
 
 #include <polygfx/sdk/options.hpp>
 
@@ -38,7 +37,7 @@ Backend::Backend(const pgfx_open_desc& desc)
       device_(instance_, choose_adapter(instance_, sdk::Options(desc).text("adapter"))), allocator_(device_),
       queue_(device_), scopes_(device_, queue_),
       transfers_(device_, allocator_, queue_, scopes_, settings_.staging_bytes), mipmaps_(device_, scopes_),
-      workarounds_({device_, allocator_, queue_, scopes_, transfers_}) {}
+      workarounds_({device_, allocator_, queue_, scopes_, transfers_}), samplers_(device_) {}
 
 Backend::~Backend() {
     // Writes may still be running, which belong to no frame.
@@ -57,7 +56,8 @@ std::vector<sdk::Counter> Backend::read_counters() const {
             {"memory_used_bytes", allocator_.used_bytes()},
             {"direct_bytes", transfers_.statistics().direct_bytes},
             {"staged_bytes", transfers_.statistics().staged_bytes},
-            {"staging_waits", transfers_.statistics().staging_waits}};
+            {"staging_waits", transfers_.statistics().staging_waits},
+            {"swapchains", swapchain_count_}};
 }
 
 void Backend::create_buffer(pgfx_buffer buffer, const pgfx_buffer_desc& desc) {
@@ -154,7 +154,7 @@ bool Backend::wait_frame(uint64_t frame, uint64_t timeout_ns) {
 }
 
 void Backend::create_sampler(pgfx_sampler sampler, const pgfx_sampler_desc& desc) {
-    objects_.samplers.emplace(sampler, make_sampler(device_, desc));
+    objects_.samplers.emplace(sampler, samplers_.find_or_make(desc));
 }
 
 void Backend::create_bind_group_layout(pgfx_bind_group_layout layout, const pgfx_bind_group_layout_desc& desc) {
@@ -182,7 +182,7 @@ void Backend::create_query_set(pgfx_query_set set, const pgfx_query_set_desc& de
 }
 
 void Backend::create_surface(pgfx_surface surface, const pgfx_surface_desc& desc) {
-    surfaces_.emplace(surface, device_, queue_, scopes_, desc);
+    surfaces_.emplace(surface, device_, queue_, scopes_, swapchain_count_, desc);
 }
 
 std::optional<sdk::Extent> Backend::acquire_surface_texture(pgfx_surface surface, pgfx_texture texture) {

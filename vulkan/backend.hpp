@@ -96,7 +96,9 @@ private:
     Transfers transfers_;
     Mipmaps mipmaps_;
     Workarounds workarounds_;
+    Samplers samplers_;
     Objects objects_;
+    uint64_t swapchain_count_ = 0;
     sdk::SlotTable<pgfx_surface, Surface> surfaces_;
     std::vector<Surface*> acquired_surfaces_; // In the open frame.
     std::list<Retired> retired_;

@@ -69,8 +69,8 @@ std::optional<Dependency> History::advance(const Need& need) {
     return changes_layout || dependency.source_stages != 0 ? std::optional(dependency) : std::nullopt;
 }
 
-ImageHistory::ImageHistory(VkImage image, bool has_stencil, uint32_t levels, uint32_t layers)
-    : image_(image), levels_(levels), layers_(layers) {
+ImageHistory::ImageHistory(VkImage image, bool has_stencil, uint32_t levels, uint32_t layers, bool is_one_memory)
+    : image_(image), levels_(levels), layers_(layers), is_one_memory_(is_one_memory) {
     main_.subresources.resize(size_t{levels} * layers);
     stencil_.subresources.resize(has_stencil ? main_.subresources.size() : 0);
 }
@@ -97,11 +97,15 @@ void Barriers::add(BufferHistory& buffer, Need need) {
     need.layout = VK_IMAGE_LAYOUT_UNDEFINED;
     buffer.copied_begin_ = 0;
     buffer.copied_end_ = VK_WHOLE_SIZE;
-    if (const auto dependency = buffer.history_.advance(need)) {
-        buffers_.source_stages |= dependency->source_stages;
-        buffers_.source_access |= dependency->source_access;
-        buffers_.destination_stages |= dependency->destination_stages;
-        buffers_.destination_access |= dependency->destination_access;
+    add_global(buffer.history_, need);
+}
+
+void Barriers::add_global(History& history, const Need& need) {
+    if (const auto dependency = history.advance(need)) {
+        global_.source_stages |= dependency->source_stages;
+        global_.source_access |= dependency->source_access;
+        global_.destination_stages |= dependency->destination_stages;
+        global_.destination_access |= dependency->destination_access;
     }
 }
 
@@ -118,6 +122,10 @@ void Barriers::add_copy_to(BufferHistory& buffer, VkDeviceSize offset, VkDeviceS
 
 void Barriers::add(ImageHistory& image, const VkImageSubresourceRange& range, const Need& need) {
     image_uses_.push_back({&image, range});
+    if (image.is_one_memory_) {
+        image.whole_.pending.stages |= need.stages;
+        image.whole_.pending.access |= need.access;
+    }
     image.for_each(range, [&](ImageHistory::Subresource& subresource, const VkImageSubresourceRange&) {
         Need& pending = subresource.pending;
         pending = {pending.stages | need.stages, pending.access | need.access, need.layout,
@@ -131,17 +139,17 @@ const VkDependencyInfo* Barriers::close() {
         settle(*image, range);
     }
     image_uses_.clear();
-    const Dependency buffers = std::exchange(buffers_, {});
-    if (buffers.source_stages == 0 && image_barriers_.empty()) {
+    const Dependency global = std::exchange(global_, {});
+    if (global.source_stages == 0 && image_barriers_.empty()) {
         return nullptr;
     }
     memory_barrier_ = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-                       .srcStageMask = buffers.source_stages,
-                       .srcAccessMask = buffers.source_access,
-                       .dstStageMask = buffers.destination_stages,
-                       .dstAccessMask = buffers.destination_access};
+                       .srcStageMask = global.source_stages,
+                       .srcAccessMask = global.source_access,
+                       .dstStageMask = global.destination_stages,
+                       .dstAccessMask = global.destination_access};
     info_ = {.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-             .memoryBarrierCount = buffers.source_stages != 0 ? 1U : 0U,
+             .memoryBarrierCount = global.source_stages != 0 ? 1U : 0U,
              .pMemoryBarriers = &memory_barrier_,
              .imageMemoryBarrierCount = static_cast<uint32_t>(image_barriers_.size()),
              .pImageMemoryBarriers = image_barriers_.data()};
@@ -149,6 +157,9 @@ const VkDependencyInfo* Barriers::close() {
 }
 
 void Barriers::settle(ImageHistory& image, const VkImageSubresourceRange& range) {
+    if (const Need need = std::exchange(image.whole_.pending, {}); need.stages != 0) {
+        add_global(image.whole_.history, need);
+    }
     image.for_each(range, [&](ImageHistory::Subresource& subresource, const VkImageSubresourceRange& place) {
         // An overlapping range may have settled it already.
         if (const Need need = std::exchange(subresource.pending, {}); need.stages != 0) {

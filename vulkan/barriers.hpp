@@ -67,7 +67,8 @@ private:
 
 class ImageHistory {
 public:
-    ImageHistory(VkImage image, bool has_stencil, uint32_t levels, uint32_t layers);
+    // With `is_one_memory`, a write to any part is also ordered with every use of the rest, as in a buffer.
+    ImageHistory(VkImage image, bool has_stencil, uint32_t levels, uint32_t layers, bool is_one_memory);
 
 private:
     friend class Barriers;
@@ -101,6 +102,8 @@ private:
     uint32_t layers_;
     Plane main_;
     Plane stencil_;
+    bool is_one_memory_;
+    Subresource whole_; // If so, the history of all of it, without layouts.
 };
 
 // Gathers one scope's needs, then gives them as one pipeline barrier.
@@ -122,10 +125,11 @@ private:
         VkImageSubresourceRange range;
     };
 
+    void add_global(History& history, const Need& need);
     void settle(ImageHistory& image, const VkImageSubresourceRange& range);
     void append(VkImage image, const VkImageSubresourceRange& range, const Dependency& dependency);
 
-    Dependency buffers_; // Drivers don't synchronise by buffer, so one global barrier serves them all.
+    Dependency global_; // Drivers don't synchronise by buffer, so one barrier serves them all.
     std::vector<ImageUse> image_uses_;
 
     VkMemoryBarrier2 memory_barrier_{};

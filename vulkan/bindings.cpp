@@ -45,6 +45,11 @@ VkShaderStageFlags shader_stages(pgfx_stages stages) {
 BindGroupLayout::BindGroupLayout(const Device& device, const pgfx_bind_group_layout_desc& desc) : device_(device) {
     for (const pgfx_layout_entry& entry : sdk::entries(desc)) {
         bindings_.push_back({entry.binding, descriptor_type(entry), entry.count, shader_stages(entry.stages)});
+        const bool is_storage = entry.kind == PGFX_BINDING_STORAGE_BUFFER ||
+                                entry.kind == PGFX_BINDING_STORAGE_TEXTURE ||
+                                entry.kind == PGFX_BINDING_STORAGE_TEXEL_BUFFER;
+        fragment_outputs_ +=
+            is_storage && !entry.read_only && (entry.stages & PGFX_STAGE_FRAGMENT) != 0 ? entry.count : 0;
     }
     const VkDescriptorSetLayoutCreateInfo info{.bindingCount = desc.entry_count, .pBindings = bindings_.data()};
     handle_ = create(device, info, desc.label);
@@ -71,17 +76,19 @@ void BindGroupLayout::add_pool() {
     for (const VkDescriptorSetLayoutBinding& binding : bindings_) {
         sizes.push_back({binding.descriptorType, binding.descriptorCount * count});
     }
-    pools_.push_back(create(device_, VkDescriptorPoolCreateInfo{.maxSets = count,
-                                                                .poolSizeCount = static_cast<uint32_t>(sizes.size()),
-                                                                .pPoolSizes = sizes.data()}));
+    OwnedDescriptorPool pool =
+        create(device_, VkDescriptorPoolCreateInfo{.maxSets = count,
+                                                   .poolSizeCount = static_cast<uint32_t>(sizes.size()),
+                                                   .pPoolSizes = sizes.data()});
     const std::vector<VkDescriptorSetLayout> layouts(count, handle_);
     const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                           .descriptorPool = pools_.back(),
+                                           .descriptorPool = pool,
                                            .descriptorSetCount = count,
                                            .pSetLayouts = layouts.data()};
     std::vector<VkDescriptorSet> sets(count);
     sets.reserve(set_count_ + count);
     check(device_.vk.vkAllocateDescriptorSets(device_.handle, &info, sets.data()), "vkAllocateDescriptorSets");
+    pools_.push_back(std::move(pool));
     free_sets_ = std::move(sets);
     set_count_ += count;
 }
@@ -123,8 +130,8 @@ void BindGroup::write(const Device& device, const Objects& objects, const pgfx_b
     VkDescriptorImageInfo image{};
     VkDescriptorBufferInfo range{};
     VkBufferView texels = VK_NULL_HANDLE;
-    if (const OwnedSampler* sampler = objects.samplers.find(entry.sampler)) {
-        image.sampler = *sampler;
+    if (const SharedSampler* sampler = objects.samplers.find(entry.sampler)) {
+        image.sampler = **sampler;
     }
     if (const Texture* texture = objects.find(entry.texture)) {
         const VkImageUsageFlags usage =

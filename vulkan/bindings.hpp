@@ -17,6 +17,8 @@ public:
     [[nodiscard]] VkDescriptorSetLayout handle() const { return handle_; }
     [[nodiscard]] bool empty() const { return bindings_.empty(); }
     [[nodiscard]] VkDescriptorType type_of(uint32_t binding) const;
+    // How many buffers and textures a fragment shader may write.
+    [[nodiscard]] uint32_t fragment_outputs() const { return fragment_outputs_; }
 
     VkDescriptorSet take_set();
     void give_back(VkDescriptorSet set) noexcept { free_sets_.push_back(set); }
@@ -30,6 +32,7 @@ private:
     std::vector<OwnedDescriptorPool> pools_;
     std::vector<VkDescriptorSet> free_sets_; // With room for every set.
     uint32_t set_count_ = 0;
+    uint32_t fragment_outputs_ = 0;
 };
 
 class BindGroup {

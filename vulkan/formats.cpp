@@ -98,8 +98,8 @@ bool can_multisample(const Device& device, pgfx_format format) {
     if (is_integer && (device.adapter.integer_attachment_samples & VK_SAMPLE_COUNT_4_BIT) == 0) {
         return false;
     }
-    const VkImageUsageFlags usage =
-        attachment_usage(format) | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    const VkImageUsageFlags usage = attachment_usage(format) | VK_IMAGE_USAGE_SAMPLED_BIT |
+                                    VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     VkImageFormatProperties properties{};
     return device.instance.vk.vkGetPhysicalDeviceImageFormatProperties(device.adapter.handle, to_vulkan(format),
                                                                        VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL, usage,
@@ -134,9 +134,10 @@ pgfx_format_abilities texture_abilities(const Device& device, pgfx_format format
     return abilities | (multisamples ? PGFX_CAN_MULTISAMPLE : 0);
 }
 
-pgfx_format_abilities buffer_abilities(VkFormatFeatureFlags2 features) {
+pgfx_format_abilities buffer_abilities(const Adapter& adapter, VkFormatFeatureFlags2 features) {
+    const VkFormatFeatureFlags2 storage = VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | storage_needs(adapter);
     return (has_all(features, VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT) ? PGFX_CAN_TEXEL_BUFFER : 0) |
-           (has_all(features, VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT) ? PGFX_CAN_STORAGE_TEXEL_BUFFER : 0);
+           (has_all(features, storage) ? PGFX_CAN_STORAGE_TEXEL_BUFFER : 0);
 }
 
 } // namespace
@@ -172,7 +173,7 @@ pgfx_format_abilities abilities_of(const Device& device, pgfx_format format) {
         return abilities;
     }
     abilities |= texture_abilities(device, format, properties.optimalTilingFeatures);
-    abilities |= buffer_abilities(properties.bufferFeatures);
+    abilities |= buffer_abilities(device.adapter, properties.bufferFeatures);
     // Vulkan requires atomics of these two. Those of other formats need extensions that no polygfx shader may use.
     return abilities | (format == PGFX_FORMAT_R32_UINT || format == PGFX_FORMAT_R32_SINT ? PGFX_CAN_ATOMIC : 0);
 }

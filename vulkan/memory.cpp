@@ -11,11 +11,13 @@ namespace {
 
 constexpr VkDeviceSize smallest_block = VkDeviceSize{4} << 20;
 constexpr VkDeviceSize largest_block = VkDeviceSize{128} << 20;
-// Sizes are rounded up to this, so that alignment leaves no slivers between small buffers.
+// Sizes are rounded up to this, so that alignment leaves no slivers between small buffers. Every
+// nonCoherentAtomSize divides it.
 constexpr VkDeviceSize granule = 256;
 
 constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-constexpr VkMemoryPropertyFlags mappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+constexpr VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+constexpr VkMemoryPropertyFlags mappable = visible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 constexpr VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
 
 struct Preference {
@@ -24,7 +26,8 @@ struct Preference {
     VkMemoryPropertyFlags avoided;
 };
 
-// Best first. When the GPU's memory is full, a resource goes to the host's.
+// Best first. When the GPU's memory is full, a resource goes to the host's. On some GPUs no cached memory is
+// coherent.
 constexpr Preference preferences[] = {
     {Placement::device, local, mappable},
     {Placement::device, local, 0},
@@ -36,6 +39,7 @@ constexpr Preference preferences[] = {
     {Placement::upload, mappable, local},
     {Placement::upload, mappable, 0},
     {Placement::readback, mappable | cached, 0},
+    {Placement::readback, visible | cached, 0},
     {Placement::readback, mappable, 0},
 };
 
@@ -74,6 +78,13 @@ Allocation::~Allocation() {
     }
 }
 
+const std::byte* Allocation::read(VkDeviceSize offset, VkDeviceSize size) const {
+    if (!range_.coherent) {
+        range_.allocator->invalidate(range_, offset, size);
+    }
+    return range_.mapped + offset;
+}
+
 Allocation MemoryAllocator::bind(VkBuffer buffer, Placement placement) {
     const VkBufferMemoryRequirementsInfo2 info{.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2,
                                                .buffer = buffer};
@@ -110,7 +121,10 @@ uint64_t MemoryAllocator::block_bytes() const {
 }
 
 Allocation MemoryAllocator::allocate(Request request) {
-    request.dedicated = request.dedicated || request.needs.size >= largest_block / 4;
+    // A driver may allow as few as 4096 allocations, and prefer one for each attachment. Only external
+    // resources, which we never make, can require one.
+    const bool are_plentiful = blocks_.size() < device_.adapter.limits.maxMemoryAllocationCount / 2;
+    request.dedicated = are_plentiful && (request.dedicated || request.needs.size >= largest_block / 4);
     if (!request.dedicated) {
         request.needs.size = sdk::align_up(request.needs.size, granule);
     }
@@ -138,16 +152,26 @@ Allocation MemoryAllocator::allocate_from(uint32_t type, const Request& request)
     // A pool doubles, so a small program stays small and a large one makes few allocations.
     const VkDeviceSize roomy =
         std::clamp(std::bit_ceil(std::max(pool_bytes, request.needs.size)), smallest_block, largest_block);
-    MemoryBlock* block = request.dedicated ? nullptr : add_block(type, roomy, request);
+    MemoryBlock* block = request.dedicated || request.needs.size > roomy ? nullptr : add_block(type, roomy, request);
     if (block == nullptr) {
         block = add_block(type, request.needs.size, request);
     }
-    return block != nullptr ? take(*block, request) : Allocation();
+    // The empty blocks that pools keep may be what is in the way.
+    if (block == nullptr && blocks_.remove_if([](const MemoryBlock& other) { return other.ranges.unused(); }) != 0) {
+        block = add_block(type, request.needs.size, request);
+    }
+    try {
+        return block != nullptr ? take(*block, request) : Allocation();
+    } catch (...) {
+        blocks_.pop_back();
+        throw;
+    }
 }
 
 Allocation MemoryAllocator::take(MemoryBlock& block, const Request& request) {
     const VkMemoryPropertyFlags flags = device_.adapter.memory.memoryTypes[block.type].propertyFlags;
-    const bool maps = request.placement != Placement::device && (flags & mappable) == mappable;
+    const bool coherent = (flags & mappable) == mappable;
+    const bool maps = request.placement == Placement::readback || (request.placement != Placement::device && coherent);
     if (maps && block.mapped == nullptr) {
         void* address = nullptr;
         check(device_.vk.vkMapMemory(device_.handle, block.handle, 0, VK_WHOLE_SIZE, 0, &address), "vkMapMemory");
@@ -160,17 +184,19 @@ Allocation MemoryAllocator::take(MemoryBlock& block, const Request& request) {
                              .offset = *offset,
                              .size = request.needs.size,
                              .mapped = maps ? block.mapped + *offset : nullptr,
-                             .cached = maps && (flags & cached) != 0};
+                             .cached = maps && (flags & cached) != 0,
+                             .coherent = coherent};
         used_bytes_ += request.needs.size;
     }
     return allocation;
 }
 
-// Null if the heap has no room.
+// Null if the heap has no room, or the driver allows no more allocations.
 MemoryBlock* MemoryAllocator::add_block(uint32_t type, VkDeviceSize size, const Request& request) {
     const VkPhysicalDeviceMemoryProperties& memory = device_.adapter.memory;
-    if (size >
-        std::min(device_.adapter.largest_allocation, memory.memoryHeaps[memory.memoryTypes[type].heapIndex].size)) {
+    if (blocks_.size() >= device_.adapter.limits.maxMemoryAllocationCount ||
+        size >
+            std::min(device_.adapter.largest_allocation, memory.memoryHeaps[memory.memoryTypes[type].heapIndex].size)) {
         return nullptr;
     }
     const VkMemoryDedicatedAllocateInfo owner{
@@ -188,6 +214,16 @@ MemoryBlock* MemoryAllocator::add_block(uint32_t type, VkDeviceSize size, const 
     blocks_.push_back({OwnedMemory(device_, handle), size, type, request.image != VK_NULL_HANDLE, request.dedicated,
                        RangeAllocator(size)});
     return &blocks_.back();
+}
+
+void MemoryAllocator::invalidate(const Allocation::Range& range, VkDeviceSize offset, VkDeviceSize size) const {
+    const VkDeviceSize begin = (range.offset + offset) / granule * granule;
+    const VkDeviceSize end = std::min(sdk::align_up(range.offset + offset + size, granule), range.block->size);
+    const VkMappedMemoryRange atoms{.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
+                                    .memory = range.block->handle,
+                                    .offset = begin,
+                                    .size = end - begin};
+    check(device_.vk.vkInvalidateMappedMemoryRanges(device_.handle, 1, &atoms), "vkInvalidateMappedMemoryRanges");
 }
 
 void MemoryAllocator::release(const Allocation::Range& range) noexcept {

@@ -41,10 +41,12 @@ public:
     ~Allocation();
 
     [[nodiscard]] VkDeviceSize size() const { return range_.size; }
-    // Coherent memory, or null.
-    [[nodiscard]] std::byte* mapped() const { return range_.mapped; }
+    // Where the host may write: coherent memory, or null.
+    [[nodiscard]] std::byte* mapped() const { return range_.coherent ? range_.mapped : nullptr; }
     // Uncached memory is far too slow for the host to read.
     [[nodiscard]] bool cached() const { return range_.cached; }
+    // Where the host sees what finished commands wrote to these bytes. The memory is cached, or placed for readback.
+    [[nodiscard]] const std::byte* read(VkDeviceSize offset, VkDeviceSize size) const;
 
 private:
     friend class MemoryAllocator;
@@ -56,6 +58,7 @@ private:
         VkDeviceSize size = 0;
         std::byte* mapped = nullptr;
         bool cached = false;
+        bool coherent = false;
     };
 
     Range range_;
@@ -79,7 +82,7 @@ private:
     struct Request {
         VkMemoryRequirements needs;
         Placement placement;
-        bool dedicated;
+        bool dedicated; // At first, whether the driver prefers that.
         VkImage image;
         VkBuffer buffer;
     };
@@ -88,6 +91,7 @@ private:
     Allocation allocate_from(uint32_t type, const Request& request);
     Allocation take(MemoryBlock& block, const Request& request);
     MemoryBlock* add_block(uint32_t type, VkDeviceSize size, const Request& request);
+    void invalidate(const Allocation::Range& range, VkDeviceSize offset, VkDeviceSize size) const;
     void release(const Allocation::Range& range) noexcept;
 
     const Device& device_;

@@ -4,6 +4,8 @@
 #include "bindings.hpp"
 #include "buffer.hpp"
 #include "pipeline.hpp"
+#include "sampler.hpp"
+#include "shader_module.hpp"
 #include "texture.hpp"
 
 #include <polygfx/sdk/slot_table.hpp>
@@ -20,7 +22,7 @@ struct Objects {
     sdk::SlotTable<pgfx_buffer, Buffer> buffers;
     // A swapchain shares its images, each of which gets a new handle whenever it is acquired.
     sdk::SlotTable<pgfx_texture, std::shared_ptr<Texture>> textures;
-    sdk::SlotTable<pgfx_sampler, OwnedSampler> samplers;
+    sdk::SlotTable<pgfx_sampler, SharedSampler> samplers;
     sdk::SlotTable<pgfx_query_set, OwnedQueryPool> query_sets;
     sdk::SlotTable<pgfx_bind_group_layout, BindGroupLayout> layouts;
     sdk::SlotTable<pgfx_bind_group, BindGroup> groups;

@@ -7,7 +7,6 @@
 #include <polygfx/sdk/descriptors.hpp>
 #include <polygfx/sdk/error.hpp>
 #include <polygfx/sdk/regions.hpp>
-#include <polygfx/shader/robust.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -164,6 +163,25 @@ VkPipelineDepthStencilStateCreateInfo depth_stencil_state(const pgfx_render_pipe
             .back = stencil_face(desc.stencil, desc.stencil.back)};
 }
 
+// polygfx limits each kind apart, and Vulkan also their sum.
+void check_fragment_outputs(const Adapter& adapter, const Objects& objects, const pgfx_render_pipeline_desc& desc) {
+    uint32_t count = 0;
+    for (const pgfx_color_target& target : desc.colors) {
+        count += target.format != PGFX_FORMAT_NONE ? 1 : 0;
+    }
+    for (const pgfx_bind_group_layout handle : desc.layouts) {
+        const BindGroupLayout* layout = objects.layouts.find(handle);
+        count += layout != nullptr ? layout->fragment_outputs() : 0;
+    }
+    if (const uint32_t most = adapter.limits.maxFragmentCombinedOutputResources;
+        desc.fragment.module.id != 0 && count > most) {
+        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "too_many_outputs",
+                         "the fragment stage may write " + std::to_string(count) +
+                             " colour targets, storage buffers and storage textures, and the Vulkan driver allows " +
+                             std::to_string(most) + " in all");
+    }
+}
+
 constexpr VkPipelineViewportStateCreateInfo one_viewport{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
 constexpr VkDynamicState dynamic_states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
@@ -174,14 +192,8 @@ constexpr VkPipelineDynamicStateCreateInfo dynamic_state{.sType = VK_STRUCTURE_T
 
 } // namespace
 
-ShaderModule::ShaderModule(const Device& device, const pgfx_shader_module_desc& desc)
-    : has_push_constants(shader::declares_push_constants(sdk::words(desc))) {
-    const std::vector<uint32_t> code = shader::rewrite_module(sdk::words(desc), device.adapter.is_old_lavapipe);
-    const VkShaderModuleCreateInfo info{.codeSize = code.size() * sizeof(uint32_t), .pCode = code.data()};
-    handle = create(device, info, desc.label);
-}
-
 Pipeline::Pipeline(const Device& device, const Objects& objects, const pgfx_render_pipeline_desc& desc) {
+    check_fragment_outputs(device.adapter, objects, desc);
     Stages stages;
     stages.add(objects, desc.vertex, VK_SHADER_STAGE_VERTEX_BIT);
     stages.add(objects, desc.tess_control, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT);

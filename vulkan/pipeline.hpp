@@ -1,4 +1,4 @@
-// Shader modules, and render and compute pipelines. Any thread may make one at any time.
+// Render and compute pipelines. Any thread may make one at any time.
 #pragma once
 
 #include "device.hpp"
@@ -10,13 +10,6 @@
 namespace pgfx::vulkan {
 
 struct Objects;
-
-struct ShaderModule {
-    ShaderModule(const Device& device, const pgfx_shader_module_desc& desc);
-
-    OwnedShaderModule handle;
-    bool has_push_constants;
-};
 
 struct Pipeline {
     Pipeline(const Device& device, const Objects& objects, const pgfx_render_pipeline_desc& desc);

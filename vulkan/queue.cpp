@@ -72,7 +72,10 @@ bool Queue::wait(uint64_t serial, uint64_t timeout_ns) {
                                    .semaphoreCount = 1,
                                    .pSemaphores = &timeline,
                                    .pValues = &serial};
-    const VkResult result = device_.vk.vkWaitSemaphores(device_.handle, &info, timeout_ns);
+    VkResult result = VK_SUCCESS;
+    do { // A driver may round even the longest wait down to what its clock can hold.
+        result = device_.vk.vkWaitSemaphores(device_.handle, &info, timeout_ns);
+    } while (result == VK_TIMEOUT && timeout_ns == PGFX_FOREVER);
     check(result, "vkWaitSemaphores");
     if (result == VK_TIMEOUT) {
         return false;

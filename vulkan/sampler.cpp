@@ -2,6 +2,10 @@
 
 #include "enums.hpp"
 
+#include <polygfx/sdk/error.hpp>
+
+#include <cstring>
+
 namespace pgfx::vulkan {
 
 OwnedSampler make_sampler(const Device& device, const pgfx_sampler_desc& desc) {
@@ -24,6 +28,27 @@ OwnedSampler make_sampler(const Device& device, const pgfx_sampler_desc& desc) {
                                    .maxLod = desc.max_lod,
                                    .borderColor = borders[desc.border]};
     return create(device, info, desc.label);
+}
+
+SharedSampler Samplers::find_or_make(const pgfx_sampler_desc& desc) {
+    static_assert(sizeof desc == sizeof(State) + sizeof desc.label, "a new field must become part of the state");
+    State state;
+    std::memcpy(state.data(), &desc, state.size());
+    if (const auto found = known_.find(state); found != known_.end()) {
+        return found->second.lock();
+    }
+    // One is kept back for drawing mipmaps.
+    if (const uint32_t most = device_.adapter.limits.maxSamplerAllocationCount - 1; known_.size() >= most) {
+        throw sdk::Error(PGFX_ERROR_OUT_OF_MEMORY, "out_of_memory",
+                         "the Vulkan driver has room for " + std::to_string(most) + " different samplers");
+    }
+    const auto forget = [this, state](const OwnedSampler* sampler) {
+        known_.erase(state);
+        delete sampler;
+    };
+    SharedSampler sampler(new OwnedSampler(make_sampler(device_, desc)), forget);
+    known_.emplace(state, sampler);
+    return sampler;
 }
 
 } // namespace pgfx::vulkan

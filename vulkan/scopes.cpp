@@ -25,13 +25,13 @@ constexpr AccessMeaning access_meanings[] = {
     {PGFX_ACCESS_COPY_WRITE, copy_write},
 };
 
-Need need_of(const pgfx_use& use, VkImageLayout sampled_layout) {
+Need need_of(const pgfx_use& use, pgfx_stages enabled, VkImageLayout sampled_layout) {
     if ((use.access & PGFX_ACCESS_ATTACHMENT_WRITE) != 0 && use.aspect != PGFX_ASPECT_COLOR) {
         return depth_attachment;
     }
     VkPipelineStageFlags2 shaders = 0;
     for (const StageBits& stage : stage_bits) {
-        shaders |= (use.stages & stage.ours) != 0 ? stage.pipeline : 0;
+        shaders |= (use.stages & enabled & stage.ours) != 0 ? stage.pipeline : 0;
     }
     Need total{.layout = sampled_layout};
     for (const auto& [access, need] : access_meanings) {
@@ -48,13 +48,16 @@ Need need_of(const pgfx_use& use, VkImageLayout sampled_layout) {
 } // namespace
 
 void Scopes::use(Objects& objects, std::span<const pgfx_use> uses) {
+    // A binding is visible to every stage by default, and a barrier may not name one that the device lacks.
+    constexpr pgfx_stages tessellation = PGFX_STAGE_TESS_CONTROL | PGFX_STAGE_TESS_EVALUATION;
+    const pgfx_stages enabled = PGFX_STAGE_ALL & ~(device_.adapter.has(PGFX_FEATURE_TESSELLATION) ? 0 : tessellation);
     for (const pgfx_use& one : uses) {
         if (one.kind == PGFX_RESOURCE_BUFFER) {
-            use(objects.buffers[{one.resource}], need_of(one, VK_IMAGE_LAYOUT_UNDEFINED));
+            use(objects.buffers[{one.resource}], need_of(one, enabled, VK_IMAGE_LAYOUT_UNDEFINED));
         } else if (one.kind == PGFX_RESOURCE_TEXTURE) {
             Texture& texture = *objects.textures[{one.resource}];
             use(texture, {to_vulkan(one.aspect), one.first_level, one.level_count, one.first_layer, one.layer_count},
-                need_of(one, texture.sampled_layout()));
+                need_of(one, enabled, texture.sampled_layout()));
         } else if ((one.access & PGFX_ACCESS_QUERY_WRITE) != 0) {
             // Vulkan itself orders the commands on one query.
             device_.vk.vkCmdResetQueryPool(queue_.commands(), objects.query_sets[{one.resource}], one.first_layer,

@@ -116,9 +116,10 @@ Surface::Handle::Handle(const Instance& instance, const pgfx_surface_desc& desc)
     }
 }
 
-Surface::Surface(const Device& device, Queue& queue, Scopes& scopes, const pgfx_surface_desc& desc)
-    : device_(device), queue_(queue), scopes_(scopes), handle_(device.instance, desc),
-      format_(choose_format(device, handle_.surface, desc.srgb != 0)),
+Surface::Surface(const Device& device, Queue& queue, Scopes& scopes, uint64_t& swapchain_count,
+                 const pgfx_surface_desc& desc)
+    : device_(device), queue_(queue), scopes_(scopes), swapchain_count_(swapchain_count),
+      handle_(device.instance, desc), format_(choose_format(device, handle_.surface, desc.srgb != 0)),
       mode_(choose_mode(device, handle_.surface, desc.present_mode)), wanted_{desc.width, desc.height} {
     if ((capabilities().supportedUsageFlags & image_usage) != image_usage) {
         unsupported("the Vulkan driver can't copy to and from this window's images");
@@ -172,7 +173,16 @@ void Surface::present() {
         fail(result, "vkQueuePresentKHR");
     }
     // A failure here must not fail the frame. If the window is gone, the next acquire finds that out.
-    is_stale_ = is_stale_ || result != VK_SUCCESS;
+    note_result(result);
+    has_presented_ = true;
+}
+
+// A swapchain that is suboptimal from the start, as on a rotated screen, would be so again. Remaking it would stall
+// every frame.
+void Surface::note_result(VkResult result) {
+    const bool is_suboptimal = result == VK_SUBOPTIMAL_KHR;
+    was_born_suboptimal_ = was_born_suboptimal_ || (is_suboptimal && !has_presented_);
+    is_stale_ = is_stale_ || result < VK_SUCCESS || (is_suboptimal && !was_born_suboptimal_);
 }
 
 VkSurfaceCapabilitiesKHR Surface::capabilities() const {
@@ -186,10 +196,15 @@ VkSurfaceCapabilitiesKHR Surface::capabilities() const {
 sdk::Extent Surface::next_size(const VkSurfaceCapabilitiesKHR& capabilities) const {
     sdk::Extent size{capabilities.currentExtent.width, capabilities.currentExtent.height};
     if (size.width == UINT32_MAX) { // The window takes the size of its images.
-        size = {std::min(wanted_.width, capabilities.maxImageExtent.width),
-                std::min(wanted_.height, capabilities.maxImageExtent.height)};
+        size = wanted_;
     }
-    return size.width == 0 || size.height == 0 ? sdk::Extent{0, 0} : size;
+    const VkExtent2D least = capabilities.minImageExtent;
+    const VkExtent2D most = capabilities.maxImageExtent;
+    if (size.width == 0 || size.height == 0 || most.width == 0 || most.height == 0) {
+        return {0, 0};
+    }
+    return {std::min(std::max(size.width, least.width), most.width),
+            std::min(std::max(size.height, least.height), most.height)};
 }
 
 void Surface::rebuild(const VkSurfaceCapabilitiesKHR& capabilities, sdk::Extent size) {
@@ -216,6 +231,7 @@ void Surface::rebuild(const VkSurfaceCapabilitiesKHR& capabilities, sdk::Extent 
     VkSwapchainKHR swapchain = VK_NULL_HANDLE;
     check_surface(device_.vk.vkCreateSwapchainKHR(device_.handle, &info, nullptr, &swapchain), "vkCreateSwapchainKHR");
     swapchain_ = OwnedSwapchain(device_, swapchain);
+    ++swapchain_count_;
 
     const pgfx_texture_desc desc{
         size.width, size.height, 1, 1, 1, 1, PGFX_DIMENSION_2D, format_, PGFX_TEXTURE_ATTACHMENT};
@@ -224,8 +240,11 @@ void Surface::rebuild(const VkSurfaceCapabilitiesKHR& capabilities, sdk::Extent 
         scopes_.use(*images_.back().texture, whole_image, {image_stages});
         scopes_.open();
     }
+    check_surface(images_.empty() ? VK_ERROR_SURFACE_LOST_KHR : VK_SUCCESS, "vkGetSwapchainImagesKHR");
     size_ = size;
     is_stale_ = false;
+    has_presented_ = false;
+    was_born_suboptimal_ = false;
 }
 
 // The frontend may still hold names for the textures, but no frame that is yet to run uses them.
@@ -244,7 +263,7 @@ VkResult Surface::acquire_image() {
     queue_.finish(acquisition.serial);
     const VkResult result = device_.vk.vkAcquireNextImageKHR(device_.handle, swapchain_, longest_acquire_ns,
                                                              acquisition.ready, VK_NULL_HANDLE, &current_);
-    is_stale_ = result < VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
+    note_result(result);
     if (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR) {
         queue_.wait_on_submit(acquisition.ready, image_stages);
         acquisition.serial = queue_.open_serial();

@@ -14,7 +14,9 @@ namespace pgfx::vulkan {
 class Surface {
 public:
     // Throws unsupported if the driver can't present to this window, so that the frontend stands in.
-    Surface(const Device& device, Queue& queue, Scopes& scopes, const pgfx_surface_desc& desc);
+    // It adds one to the count for each swapchain that it makes.
+    Surface(const Device& device, Queue& queue, Scopes& scopes, uint64_t& swapchain_count,
+            const pgfx_surface_desc& desc);
     Surface(const Surface&) = delete;
     Surface& operator=(const Surface&) = delete;
     ~Surface();
@@ -55,10 +57,12 @@ private:
     void rebuild(const VkSurfaceCapabilitiesKHR& capabilities, sdk::Extent size);
     void drop_images();
     VkResult acquire_image();
+    void note_result(VkResult result);
 
     const Device& device_;
     Queue& queue_;
     Scopes& scopes_;
+    uint64_t& swapchain_count_;
     Handle handle_;
     pgfx_format format_;
     VkPresentModeKHR mode_;
@@ -67,6 +71,8 @@ private:
     OwnedSwapchain swapchain_;
     sdk::Extent size_;
     bool is_stale_ = true;
+    bool has_presented_ = false;
+    bool was_born_suboptimal_ = false;
     std::vector<Image> images_;
     std::array<Acquisition, PGFX_MAX_FRAMES_IN_FLIGHT> acquisitions_;
     uint64_t acquired_count_ = 0;

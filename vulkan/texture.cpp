@@ -85,18 +85,25 @@ OwnedImage make_image(const Device& device, const pgfx_texture_desc& desc, bool 
     return create(device, info, desc.label);
 }
 
+// Depth and stencil may share memory, so that a write to one reads and writes back the other. And to the validation
+// layer, a barrier on a compressed image misses the partial blocks at its edges.
+bool is_one_memory(pgfx_format format) {
+    return sdk::has_stencil(format) || pgfx_describe_format(format)->block_side > 1;
+}
+
 } // namespace
 
 Texture::Texture(const Device& device, MemoryAllocator& allocator, const pgfx_texture_desc& desc)
     : desc(desc), draws_mipmaps((desc.usage & PGFX_TEXTURE_MIPMAPS) != 0 && !can_blit(device, desc.format)),
       owned(make_image(device, desc, draws_mipmaps)), handle(owned),
-      history(handle, sdk::has_stencil(desc.format), desc.levels, desc.layers), device_(&device) {
+      history(handle, sdk::has_stencil(desc.format), desc.levels, desc.layers, is_one_memory(desc.format)),
+      device_(&device) {
     this->desc.label = nullptr;
     memory = allocator.bind(handle);
 }
 
 Texture::Texture(const Device& device, VkImage image, const pgfx_texture_desc& desc)
-    : desc(desc), draws_mipmaps(false), handle(image), history(image, false, 1, 1), device_(&device) {}
+    : desc(desc), draws_mipmaps(false), handle(image), history(image, false, 1, 1, false), device_(&device) {}
 
 OwnedImageView Texture::make_view(const pgfx_texture_view& view, VkImageUsageFlags usage) const {
     const VkImageViewUsageCreateInfo purpose{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, .usage = usage};

@@ -112,7 +112,7 @@ void Transfers::clear(Texture& texture, const pgfx_cmd_clear_texture& part) {
 void Transfers::read(Buffer& buffer, uint64_t offset, std::span<std::byte> bytes) {
     if (buffer.readable) {
         queue_.finish(buffer.last_write);
-        std::memcpy(bytes.data(), buffer.memory.mapped() + offset, bytes.size());
+        std::memcpy(bytes.data(), buffer.memory.read(offset, bytes.size()), bytes.size());
         return;
     }
     Buffer& download = download_buffer();
@@ -137,7 +137,7 @@ void Transfers::read(Texture& texture, const pgfx_texture_region& region, const 
                                           download.handle, 1, &copy);
         queue_.finish(download.last_write);
         sdk::copy_rows(bytes + destination.offset(piece.first_row, piece.first_image), destination,
-                       download.memory.mapped(), piece.packed);
+                       download.memory.read(0, piece.packed.size()), piece.packed);
     });
 }
 

@@ -55,7 +55,7 @@ std::vector<uint32_t> prepare(const Dialect& dialect, const Stage& stage) {
     if (!optimizer.Run(stage.module.data(), stage.module.size(), &words, options)) {
         throw spirv_cross::CompilerError("SPIRV-Tools could not prepare it: " + complaint);
     }
-    return shader::rewrite_module(words, dialect.shifts_sizes);
+    return shader::make_robust(dialect.shifts_sizes ? shader::shift_texture_sizes(words) : words);
 }
 
 } // namespace

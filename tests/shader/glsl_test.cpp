@@ -102,6 +102,51 @@ BOOST_AUTO_TEST_CASE(byte_order_marks_and_windows_line_ends_are_accepted) {
     check_error({.source = "\xEF\xBB\xBF#version 450\r\n\r\nbad\r\n;", .path = "a.vert"}, "a.vert:3: error: ", "");
 }
 
+BOOST_AUTO_TEST_CASE(the_way_a_file_is_saved_changes_no_byte_of_the_code_and_no_line_number) {
+    struct Style {
+        std::string folder, start, line_end, space;
+    };
+    const Style styles[] = {
+        {"clean", "", "\n", " "},   {"mark", "\xEF\xBB\xBF", "\n", " "}, {"windows", "", "\r\n", " "},
+        {"old mac", "", "\r", " "}, {"tabs", " \t", "\n\t", " \t\f\v "}, {"größe 日本", "", "\n", " "}};
+    std::vector<std::vector<Words>> results;
+    for (const Style& style : styles) {
+        const auto save = [&](const std::string& name, std::string_view clean) {
+            std::string text = style.start;
+            for (const char character : clean) {
+                text += character == '\n' ? style.line_end : (character == ' ' ? style.space : std::string{character});
+            }
+            return write(style.folder + "/" + name, text);
+        };
+        save("part.glsl", "// One.\n#define ONE 0.5 + \\\n0.5\n");
+        const std::string modern = save("a.vert", "#version 450\n#include \"part.glsl\"\nvoid main() {\n"
+                                                  "gl_Position = vec4(ONE, __LINE__, 0, 1); // Done.\n}");
+        const std::string old = save("a.frag", "// Old.\n# version 120\nuniform vec4 tint; // Lit.\n"
+                                               "void main() { gl_FragColor = tint * float(__LINE__); }\n");
+        const pgfx_glsl_desc stages[] = {{.path = modern.c_str()}, {.path = old.c_str()}};
+        const pgfx_glsl_program* program = nullptr;
+        const pgfx_result result = pgfx_glsl_link(&stages[0], &stages[1], &program);
+        BOOST_TEST_REQUIRE(result == PGFX_OK, style.folder << ": " << program->messages);
+        results.push_back({glsl::compile(stages[0]).code, {program->code[1], program->code[1] + program->size[1] / 4}});
+        pgfx_glsl_free_program(program);
+        BOOST_TEST((results.back() == results.front()), style.folder);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(includes_are_limited_in_number_and_in_size) {
+    write("empty.glsl", "");
+    write("large.glsl", "//" + std::string(6 << 20, 'x') + "\n");
+    const auto check = [&](const std::string& file, int count, const char* part) {
+        std::string text = "#version 450\n";
+        while (count-- > 0) {
+            text += "#include \"" + file + "\"\n";
+        }
+        check_error({.path = write("a.vert", text).c_str()}, path("a.vert"), part);
+    };
+    check("empty.glsl", 10001, "more than 10000 includes");
+    check("large.glsl", 3, "16 MiB in all");
+}
+
 BOOST_AUTO_TEST_CASE(an_error_names_its_file_and_line) {
     const std::string part = write("part.glsl", "\n\nfloat f() { return nothing; }\n");
     const std::string loop = write("loop.glsl", "#include \"loop.glsl\"\n");

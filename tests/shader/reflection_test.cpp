@@ -293,7 +293,7 @@ BOOST_AUTO_TEST_CASE(specialisation_changes_every_size_that_depends_on_it) {
         const Module module = load(compile(PGFX_STAGE_COMPUTE, source, version));
         const auto plain = module.specialize(0, {});
         BOOST_TEST(plain == module.entry_points()[0]);
-        BOOST_TEST(workgroup_of(*plain) == "8x2x1 256");
+        BOOST_TEST(workgroup_of(*plain) == "8x2x1 4256");
         BOOST_TEST(describe(plain->bindings.at(0)) + describe(plain->bindings.at(1)) ==
                    "combined 2d float x6uniform 64");
         std::ostringstream constants;
@@ -305,7 +305,7 @@ BOOST_AUTO_TEST_CASE(specialisation_changes_every_size_that_depends_on_it) {
 
         const pgfx_constant values[] = {{0, {32}}, {1, {5}}, {2, {0}}, {99, {1}}};
         const auto changed = module.specialize(0, values);
-        BOOST_TEST(workgroup_of(*changed) == "32x2x1 1024");
+        BOOST_TEST(workgroup_of(*changed) == "32x2x1 5024");
         BOOST_TEST(changed->bindings.at(0).entry.count == 5U);
         BOOST_TEST(changed->bindings.at(1).min_bytes == 96U);
 
@@ -315,6 +315,21 @@ BOOST_AUTO_TEST_CASE(specialisation_changes_every_size_that_depends_on_it) {
             BOOST_CHECK_THROW(module.specialize(0, {&bad, 1}), Error);
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(an_entry_point_is_not_held_to_what_belongs_to_another) {
+    const Module module = load(assemble(R"(
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %mine OpEntryPoint GLCompute %other "other" %theirs
+        OpExecutionMode %main LocalSize 1 1 1 OpExecutionModeId %other LocalSizeId %n %1u %1u OpDecorate %n SpecId 0)",
+                                        R"(
+        %n = OpSpecConstant %uint 1 %pointer = OpTypePointer Workgroup %uint %mine = OpVariable %pointer Workgroup
+        %theirs = OpVariable %pointer Workgroup %nobodys = OpVariable %pointer Workgroup
+        %other = OpFunction %void None %function %label = OpLabel OpStore %theirs %1u OpReturn OpFunctionEnd)",
+                                        "OpStore %mine %1u"));
+    const pgfx_constant zero{0, {0}};
+    BOOST_TEST(workgroup_of(*module.specialize(0, {&zero, 1})) == "1x1x1 8");
+    BOOST_CHECK_THROW(module.specialize(1, {&zero, 1}), Error);
 }
 
 BOOST_AUTO_TEST_CASE(operations_on_constants_are_folded_as_the_specification_defines) {

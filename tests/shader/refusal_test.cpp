@@ -80,10 +80,30 @@ BOOST_AUTO_TEST_CASE(what_needs_no_capability_but_more_than_a_device_offers_is_r
                                "void main() { color = textureGatherOffset(map, vec2(0), ";
     check_fragment(gather + "ivec2(-8, 7)); }", "accepted", "");
     check_fragment(gather + "ivec2(0, 8)); }", "unsupported", "offset of 8");
+    check_fragment("layout(binding = 0) uniform sampler2D map; void main() { color = textureGatherOffsets(map, vec2(0),"
+                   "ivec2[](ivec2(0), ivec2(1), ivec2(2), ivec2(3, -9))); }",
+                   "unsupported", "offset of -9");
     check_fragment("layout(binding = 0, r32f) uniform image2D map;"
                    "void main() { color.x = imageAtomicExchange(map, ivec2(0), 1.0); }",
                    "unsupported", "atomic operation on a float");
     check_fragment("layout(location = 0, index = 1) out vec4 second; void main() {}", "unsupported", "dual-source");
+}
+
+BOOST_AUTO_TEST_CASE(image_instructions_keep_the_rules_that_the_validator_leaves_out) {
+    const auto with = [](const std::string& image, const std::string& body) {
+        return assemble(R"(OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" %x
+                           OpExecutionMode %main LocalSize 1 1 1 OpDecorate %x DescriptorSet 0 OpDecorate %x Binding 0)",
+                        "%image = OpTypeImage %uint 2D 0 0 0 " + image + R"(
+                         %pointer = OpTypePointer UniformConstant %image %x = OpVariable %pointer UniformConstant
+                         %uvec2 = OpTypeVector %uint 2 %uvec4 = OpTypeVector %uint 4 %8u = OpConstant %uint 8
+                         %near = OpConstantComposite %uvec2 %1u %2u %far = OpConstantComposite %uvec2 %1u %8u)",
+                        "%loaded = OpLoad %image %x " + body);
+    };
+    const std::string fetch = "%texel = OpImageFetch %uvec4 %loaded %near Lod|ConstOffset %8u ";
+    check_verdict(with("1 Unknown", fetch + "%near"), "accepted");
+    check_verdict(with("1 Unknown", fetch + "%far"), "unsupported", "offset of 8");
+    check_verdict(with("2 R32ui", "OpImageWrite %loaded %near %1u"), "accepted");
+    check_verdict(with("2 Rgba32ui", "OpImageWrite %loaded %near %near"), "invalid", "2 components");
 }
 
 BOOST_AUTO_TEST_CASE(an_interface_that_no_layout_could_match_is_refused) {
@@ -92,7 +112,7 @@ BOOST_AUTO_TEST_CASE(an_interface_that_no_layout_could_match_is_refused) {
         layout(set = 1, binding = 2) uniform sampler3D deep_map;
         void main() { gl_FragDepth = texture(flat_map, vec2(0)).x + texture(deep_map, vec3(0)).x; })"),
                   "unsupported", "binding 2 of group 1 as two different types");
-    check_verdict(compile(PGFX_STAGE_FRAGMENT, "layout(location = 0) in vec4 many[2][3000]; void main() {}"), "",
+    check_verdict(compile(PGFX_STAGE_FRAGMENT, "layout(location = 0) in float many[2][3000]; void main() {}"), "",
                   "many");
 }
 
@@ -122,7 +142,7 @@ BOOST_AUTO_TEST_CASE(a_bad_header_is_named) {
     check_verdict(with(1, 0x00010700), "unsupported", "SPIR-V 1.7");
     check_verdict(with(1, 0x00020000), "unsupported", "SPIR-V 2.0");
     check_verdict(with(1, 0), "invalid", "version");
-    check_verdict(with(3, UINT32_MAX), "invalid", "bound");
+    check_verdict(with(3, UINT32_MAX), "unsupported", "bound");
     check_verdict(with(5, 17), "invalid", "word 5 has no length");
 }
 

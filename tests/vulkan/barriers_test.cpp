@@ -54,7 +54,7 @@ struct Tracker {
 
     Barriers barriers;
     BufferHistory buffer;
-    ImageHistory image{VK_NULL_HANDLE, true, 3, 4};
+    ImageHistory image{VK_NULL_HANDLE, true, 3, 4, true};
 };
 
 } // namespace
@@ -107,6 +107,16 @@ BOOST_AUTO_TEST_CASE(subresources_and_aspects_have_their_own_layouts) {
                 VK_IMAGE_LAYOUT_UNDEFINED);
     const auto back = use(whole, fragment_sample);
     BOOST_CHECK(back.size() == 1 && covers(back[0], part(1, 1, 2, 1)) && back[0].oldLayout == copy_write.layout);
+}
+
+BOOST_AUTO_TEST_CASE(a_write_to_stencil_waits_for_the_readers_of_depth) {
+    const VkImageSubresourceRange stencil = part(0, 3, 0, 4, VK_IMAGE_ASPECT_STENCIL_BIT);
+    use(stencil, copy_write);
+    use(whole, vertex_sample);
+    barriers.add(image, stencil, copy_write);
+    BOOST_CHECK((close_buffer().srcStageMask & vertex) != 0);
+    barriers.add(image, whole, vertex_sample);
+    BOOST_CHECK(close_buffer().srcAccessMask == VK_ACCESS_2_TRANSFER_WRITE_BIT);
 }
 
 BOOST_AUTO_TEST_CASE(neighbours_with_one_history_share_a_barrier) {

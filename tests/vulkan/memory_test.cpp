@@ -76,6 +76,15 @@ BOOST_AUTO_TEST_CASE(suit_each_placement_on_a_discrete_gpu) {
     BOOST_CHECK(rank_memory_types(memory, 0b01001, Placement::device) == (Types{3}));
 }
 
+BOOST_AUTO_TEST_CASE(a_readback_prefers_a_cache_to_coherence) {
+    constexpr VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    const VkPhysicalDeviceMemoryProperties memory{.memoryTypeCount = 2,
+                                                  .memoryTypes = {{visible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT},
+                                                                  {visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT}}};
+    BOOST_CHECK(rank_memory_types(memory, ~0U, Placement::readback) == (std::vector<uint32_t>{1, 0}));
+    BOOST_CHECK(rank_memory_types(memory, ~0U, Placement::upload) == (std::vector<uint32_t>{0}));
+}
+
 BOOST_AUTO_TEST_CASE(a_discrete_gpu_maps_only_buffers_that_change) {
     BOOST_CHECK(placement_of(PGFX_MEMORY_STATIC, PGFX_ADAPTER_DISCRETE, false) == Placement::device);
     BOOST_CHECK(placement_of(PGFX_MEMORY_STREAM, PGFX_ADAPTER_DISCRETE, false) == Placement::shared);

@@ -11,7 +11,7 @@ add_custom_command(
     COMMAND "${POLYGFX_WAYLAND_SCANNER}" private-code "${xdg_shell}" xdg-shell.c
     VERBATIM)
 
-add_executable(test-windows desktops.cpp windows_test.cpp xdg-shell.c xdg-shell.h)
+add_executable(test-windows desktops.cpp swapchain_test.cpp windows_test.cpp xdg-shell.c xdg-shell.h)
 target_include_directories(test-windows SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(test-windows PRIVATE polygfx-test-main polygfx-test-support polygfx PNG::PNG
     PkgConfig::window_systems)

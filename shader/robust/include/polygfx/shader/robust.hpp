@@ -1,4 +1,4 @@
-// What a backend that hands shaders to a driver reads from, and changes in, a valid SPIR-V module.
+// Rewrites of a valid SPIR-V module, for a backend that hands shaders to a driver. Any thread may call these.
 #pragma once
 
 #include <cstdint>
@@ -7,13 +7,13 @@
 
 namespace pgfx::shader {
 
-bool declares_push_constants(std::span<const uint32_t> module);
+// A driver's robust access covers the insides of buffers and images. This covers the rest: every index that might
+// leave a vector, a local, shared or interface array, the push constants or an array of bindings is clamped to the
+// last element. It also withdraws each promise that an access is in bounds, on which a driver may drop its own check.
+std::vector<uint32_t> make_robust(std::span<const uint32_t> module);
 
-// Robust access covers the insides of buffers and images. This covers the rest: every index that might leave a local,
-// shared or interface array, the push constants or an array of bindings is clamped to the last element.
-//
-// With `shift_sizes`, the size of a texture's level is also worked out from that of level 0. Old llvmpipe answers that
-// query with the level of the first invocation, for all of them.
-std::vector<uint32_t> rewrite_module(std::span<const uint32_t> module, bool shift_sizes);
+// Works out the size of a texture's level from that of level 0, for a driver that answers that query with the level of
+// one invocation for all, as old llvmpipe does.
+std::vector<uint32_t> shift_texture_sizes(std::span<const uint32_t> module);
 
 } // namespace pgfx::shader
