@@ -88,8 +88,9 @@ add_executable(polygfx-cli
     commands/view.cpp
     shader/compiler.cpp
     shader/interface.cpp
-    shader/scaffold.cpp)
-target_link_libraries(polygfx-cli PRIVATE polygfx-tools polygfx-replay)
+    shader/scaffold.cpp
+    shader/varyings.cpp)
+target_link_libraries(polygfx-cli PRIVATE polygfx-tools polygfx-replay polygfx-shader-reflect)
 set_target_properties(polygfx-cli PROPERTIES OUTPUT_NAME polygfx)
 install(TARGETS polygfx-cli COMPONENT polygfx-tools)
 

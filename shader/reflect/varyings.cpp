@@ -13,8 +13,9 @@ public:
     void add(uint32_t variable, uint32_t type_id, bool per_patch) {
         const spirv_cross::ParsedIR& parsed = module_.parsed;
         location_ = parsed.get_decoration(variable, spv::DecorationLocation);
+        variable_ = variable;
         per_patch_ = per_patch;
-        add_part(type_id, {parsed.get_name(variable), "", parsed.get_decoration(variable, spv::DecorationComponent)});
+        add_part(type_id, {parsed.get_name(variable), {}, parsed.get_decoration(variable, spv::DecorationComponent)});
     }
 
     // By location and component.
@@ -24,24 +25,26 @@ public:
         });
         for (Record& record : records_) {
             list.push_back(record.info);
-            interface.nestings.push_back(std::move(record.nesting));
+            interface.placements.push_back(std::move(record.placement));
         }
     }
 
 private:
     struct Part {
         std::string name;
-        std::string nesting;
+        std::vector<Nesting> path;
         uint32_t component;
 
-        std::string nesting_of(const std::string& inner) const {
-            return nesting.empty() ? inner : inner + " in " + nesting;
+        std::vector<Nesting> path_to(const Nesting& inner) const {
+            std::vector<Nesting> longer = path;
+            longer.push_back(inner);
+            return longer;
         }
     };
 
     struct Record {
         pgfx_variable_info info;
-        std::string nesting;
+        Placement placement;
     };
 
     void add_part(uint32_t type_id, const Part& part) {
@@ -61,26 +64,25 @@ private:
                                  .component_count = type.vecsize,
                                  .scalar_type = scalar_type_of(type),
                                  .per_patch = per_patch_},
-                                part.nesting});
+                                {variable_, part.path}});
         }
     }
 
     void add_elements(const Type& type, const Part& whole) {
         const uint32_t count = is_array(type) ? module_.length(type) : type.columns;
+        const Nesting::Kind kind = is_array(type) ? Nesting::Kind::array : Nesting::Kind::matrix;
         for (uint32_t index = 0; index < count; ++index) {
-            const std::string number = std::to_string(index);
-            const std::string place =
-                (is_array(type) ? "element " : "column ") + number + " of " + std::to_string(count);
-            add_part(type.parent_type, {whole.name + "[" + number + "]", whole.nesting_of(place), whole.component});
+            add_part(type.parent_type, {whole.name + "[" + std::to_string(index) + "]",
+                                        whole.path_to({kind, index, count}), whole.component});
         }
     }
 
     void add_members(const Type& type, const Part& whole) {
         const spirv_cross::ParsedIR& parsed = module_.parsed;
         const bool is_block = parsed.has_decoration(type.self, spv::DecorationBlock);
-        const std::string owner =
-            (is_block ? " of a block of " : " of a structure of ") + std::to_string(type.member_types.size());
-        for (uint32_t member = 0; member < type.member_types.size(); ++member) {
+        const Nesting::Kind kind = is_block ? Nesting::Kind::block : Nesting::Kind::structure;
+        const auto count = static_cast<uint32_t>(type.member_types.size());
+        for (uint32_t member = 0; member < count; ++member) {
             if (parsed.has_member_decoration(type.self, member, spv::DecorationBuiltIn)) {
                 continue;
             }
@@ -89,8 +91,7 @@ private:
             }
             const std::string& name = parsed.get_member_name(type.self, member);
             add_part(type.member_types[member],
-                     {whole.name.empty() ? name : (whole.name + ".").append(name),
-                      whole.nesting_of("member " + std::to_string(member) + owner),
+                     {whole.name.empty() ? name : (whole.name + ".").append(name), whole.path_to({kind, member, count}),
                       parsed.get_member_decoration(type.self, member, spv::DecorationComponent)});
         }
     }
@@ -98,6 +99,7 @@ private:
     const Reflection& module_;
     EntryPoint& entry_;
     std::vector<Record> records_;
+    uint32_t variable_ = 0;
     uint32_t location_ = 0;
     uint32_t parts_ = 0;
     bool per_patch_ = false;

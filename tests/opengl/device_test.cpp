@@ -212,10 +212,11 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_viewport_may_end_within_a_pixel, Level, Levels) 
     rig.expect({{}, {-0.4F, 0, 0, 1}, {0.4F, 0, 0, 1}, {}}); // (x + 0.5 - 2) / 1.25
 }
 
-BOOST_AUTO_TEST_CASE_TEMPLATE(stages_link_by_location_whatever_their_declarations, Level, Levels) {
+BOOST_AUTO_TEST_CASE_TEMPLATE(stages_link_by_location_whatever_their_names_and_widths, Level, Levels) {
     const Rig rig(Level::backend);
     const char* vertex = R"(
-        layout(location = 0) out Block { vec4 wide; mat2 columns; };
+        layout(location = 0) out vec4 wide;
+        layout(location = 1) out Block { float first; mat2 columns; };
         void main() {
             gl_Position = vec4((gl_VertexIndex << 2 & 4) - 1, gl_VertexIndex / 2 * 4 - 1, 0, 1);
             wide = vec4(1, 2, 3, 4);
@@ -223,7 +224,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(stages_link_by_location_whatever_their_declaration
         })";
     rig.render(rig.pipeline(R"(
         layout(location = 0) flat in vec2 narrow;
-        layout(location = 1) in vec2 list[2];
+        layout(location = 1) in Other { float unread; mat2 list; };
         void main() { result = vec4(narrow, list[1]); })",
                             vertex),
                [](pgfx::RenderPass& pass) { pass.draw(3); });

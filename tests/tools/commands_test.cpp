@@ -7,7 +7,7 @@
 namespace pgfx::tools::test {
 namespace {
 
-// Each has an interface that takes some care to match: integers, matrices, shared locations, patch variables.
+// Each has an interface that takes some care to match: integers, matrices, blocks, shared locations, patches.
 const std::map<std::string, std::string> shaders = {
     {"a.vert", R"(#version 450
         layout(location = 0) in mat4 transform;
@@ -15,17 +15,21 @@ const std::map<std::string, std::string> shaders = {
         layout(location = 0) out vec2 uv;
         layout(location = 0, component = 2) out float fog;
         layout(location = 3) out uint id;
+        struct Light { ivec2 cells[2]; mat2x3 frame; };
+        out Block { layout(location = 9) float late; layout(location = 4) Light light; };
         void main() { gl_Position = transform[3]; uv = transform[0].xy; fog = 1.0; id = ids.y; })"},
     {"a.tesc", R"(#version 450
         layout(vertices = 3) out;
         layout(location = 1) in vec3 point[];
         layout(location = 0) out vec3 moved[];
+        layout(location = 3) out Corner { vec2 edges[2]; } corners[];
         layout(location = 2) patch out int material;
         void main() { moved[gl_InvocationID] = point[gl_InvocationID]; material = 7; gl_TessLevelOuter[0] = 2.0; })"},
     {"a.tese", R"(#version 450
         layout(triangles) in;
         layout(location = 0) in vec3 moved[];
         layout(location = 2) patch in int material;
+        layout(location = 3) patch in mat2 turns[2];
         layout(location = 1) out vec4 tint;
         void main() { gl_Position = vec4(moved[2] * gl_TessCoord, 1.0); tint = vec4(material); })"},
     {"a.frag", R"(#version 450
@@ -34,6 +38,7 @@ const std::map<std::string, std::string> shaders = {
         layout(push_constant) uniform Push { vec4 first; float second; };
         layout(location = 0) in vec3 direction;
         layout(location = 1) flat in ivec2 cell;
+        layout(location = 2) in Layer { vec2 uv; flat uint number; } layers[2];
         layout(location = 0) out vec3 color;
         layout(location = 2) out int id;
         void main() { color = texture(sky, direction).rgb * second; id = cell.x + bias; })"},

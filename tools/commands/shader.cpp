@@ -104,9 +104,11 @@ void shader_command(CommandLine& line) {
     const ShaderModule module = with_error_code(options.file, [&] { return device.create_shader_module(code); });
     const std::vector<pgfx_entry_point_info> entries = module.entry_points();
     std::vector<double> times;
-    for (const pgfx_entry_point_info& entry : entries) {
+    // The API lists inputs and outputs by location, and the stages around them need their whole types.
+    const shader::Module reflection(std::as_bytes(std::span(code)));
+    for (const auto& entry : reflection.entry_points()) {
         const double start = process_ms();
-        with_error_code(options.file, [&] { compile_in_pipeline(device, module, entry); });
+        with_error_code(options.file, [&] { compile_in_pipeline(device, module, *entry); });
         times.push_back(process_ms() - start);
     }
     if (!options.output.empty()) {

@@ -2,6 +2,7 @@
 
 #include "shader/compiler.hpp"
 #include "shader/interface.hpp"
+#include "shader/varyings.hpp"
 #include "support/failure.hpp"
 
 #include <algorithm>
@@ -10,7 +11,8 @@
 namespace pgfx::tools {
 namespace {
 
-using Variables = std::span<const pgfx_variable_info>;
+using Locations = std::span<const pgfx_variable_info>;
+using Variables = std::span<const Varying>;
 
 // Enough for any shader's gl_in, and what every device that tessellates can take.
 constexpr uint32_t patch_size = 32;
@@ -23,23 +25,26 @@ public:
           statements_(fmt::format("vec4 value = {};\n", first_value)) {}
 
     Neighbour& take(Variables variables) {
-        for (const pgfx_variable_info& variable : variables) {
-            const bool arrayed = stage_ == PGFX_STAGE_TESS_EVALUATION && variable.per_patch == 0;
-            const bool flat = stage_ == PGFX_STAGE_FRAGMENT && variable.scalar_type != PGFX_SCALAR_FLOAT;
-            const std::string name = declare(variable, flat ? "flat in" : "in", arrayed);
-            for (uint32_t component = 0; component < variable.component_count; ++component) {
-                statements_ += fmt::format("value += float({}{}.{});\n", name, arrayed ? "[0]" : "", "xyzw"[component]);
+        for (const Varying& variable : variables) {
+            const bool arrayed = stage_ == PGFX_STAGE_TESS_EVALUATION && !variable.is_per_patch();
+            const std::string name = declare(variable, "in", arrayed) + (arrayed ? "[0]" : "");
+            for (const VaryingPart& part : variable.parts) {
+                for (uint32_t component = 0; component < part.info.component_count; ++component) {
+                    statements_ += fmt::format("value += float({}{}.{});\n", name, part.selector(), "xyzw"[component]);
+                }
             }
         }
         return *this;
     }
 
     Neighbour& give(Variables variables) {
-        for (const pgfx_variable_info& variable : variables) {
-            const bool arrayed = stage_ == PGFX_STAGE_TESS_CONTROL && variable.per_patch == 0;
-            const std::string name = declare(variable, "out", arrayed);
-            statements_ += fmt::format("{}{} = {}(value);\n", name, arrayed ? "[gl_InvocationID]" : "",
-                                       glsl_type(variable.scalar_type, variable.component_count));
+        for (const Varying& variable : variables) {
+            const bool arrayed = stage_ == PGFX_STAGE_TESS_CONTROL && !variable.is_per_patch();
+            const std::string name = declare(variable, "out", arrayed) + (arrayed ? "[gl_InvocationID]" : "");
+            for (const VaryingPart& part : variable.parts) {
+                statements_ += fmt::format("{}{} = {}(value);\n", name, part.selector(),
+                                           glsl_type(part.info.scalar_type, part.info.component_count));
+            }
         }
         return *this;
     }
@@ -56,12 +61,9 @@ public:
     }
 
 private:
-    std::string declare(const pgfx_variable_info& variable, std::string_view storage, bool arrayed) {
+    std::string declare(const Varying& variable, std::string_view storage, bool arrayed) {
         std::string name = fmt::format("variable{}", variable_count_++);
-        declarations_ +=
-            fmt::format("layout(location = {}, component = {}) {}{} {} {}{};\n", variable.location,
-                        variable.first_component, variable.per_patch != 0 ? "patch " : "", storage,
-                        glsl_type(variable.scalar_type, variable.component_count), name, arrayed ? "[]" : "");
+        declarations_ += variable.declaration(name, storage, arrayed, stage_ == PGFX_STAGE_FRAGMENT);
         return name;
     }
 
@@ -108,24 +110,16 @@ pgfx_format format_for(pgfx_scalar_type type, uint32_t components) {
     return formats.at(type - PGFX_SCALAR_FLOAT).at(components / 2);
 }
 
-void check_location(const pgfx_variable_info& variable, uint32_t limit) {
-    if (variable.location >= limit) {
-        fail("has {} at location {}, and the last is {}", excerpt(variable.name), variable.location, limit - 1);
-    }
-}
-
-void feed_attributes(pgfx_render_pipeline_desc& desc, Variables inputs) {
+void feed_attributes(pgfx_render_pipeline_desc& desc, Locations inputs) {
     for (const pgfx_variable_info& input : inputs) {
-        check_location(input, PGFX_MAX_VERTEX_ATTRIBUTES);
         desc.attributes[input.location] = {.format = format_for(input.scalar_type, 4), .offset = 16 * input.location};
     }
 }
 
-void catch_colors(pgfx_render_pipeline_desc& desc, Variables outputs) {
+void catch_colors(pgfx_render_pipeline_desc& desc, Locations outputs) {
     std::array<uint32_t, PGFX_MAX_COLOR_TARGETS> components = {};
     desc.colors[0] = {};
     for (const pgfx_variable_info& output : outputs) {
-        check_location(output, PGFX_MAX_COLOR_TARGETS);
         components[output.location] += output.component_count;
         desc.colors[output.location].format = format_for(output.scalar_type, components[output.location]);
     }
@@ -133,35 +127,36 @@ void catch_colors(pgfx_render_pipeline_desc& desc, Variables outputs) {
 
 } // namespace
 
-void compile_in_pipeline(const Device& device, const ShaderModule& module, const pgfx_entry_point_info& entry) {
+void compile_in_pipeline(const Device& device, const ShaderModule& module, const shader::EntryPoint& reflected) {
+    const pgfx_entry_point_info& entry = reflected.info;
     const pgfx_shader_stage subject = {.module = module, .entry_point = entry.name};
     if (entry.stage == PGFX_STAGE_COMPUTE) {
         device.create_compute_pipeline({.compute = subject, .label = entry.name}).reset();
         return;
     }
-    const Variables inputs(entry.inputs, entry.input_count);
-    const Variables outputs(entry.outputs, entry.output_count);
+    const std::vector<Varying> inputs = varyings_of(reflected.inputs, reflected.input_interface);
+    const std::vector<Varying> outputs = varyings_of(reflected.outputs, reflected.output_interface);
     pgfx_render_pipeline_desc desc = {
         .colors = {{PGFX_FORMAT_RGBA8_UNORM}}, .depth = {PGFX_FORMAT_D32_FLOAT}, .label = entry.name};
     std::vector<ShaderModule> neighbours;
     const auto keep = [&](ShaderModule made) { return pgfx_shader_stage{neighbours.emplace_back(std::move(made))}; };
 
     if (entry.stage == PGFX_STAGE_VERTEX) {
-        feed_attributes(desc, inputs);
+        feed_attributes(desc, reflected.inputs);
         desc.vertex = subject;
         desc.fragment = keep(fragment_stage(device, outputs));
     } else if (entry.stage == PGFX_STAGE_FRAGMENT) {
         desc.vertex = keep(vertex_stage(device, inputs));
         desc.fragment = subject;
-        catch_colors(desc, outputs);
+        catch_colors(desc, reflected.outputs);
     } else {
         const bool controls = entry.stage == PGFX_STAGE_TESS_CONTROL;
         const uint32_t control_points = entry.output_control_points != 0 ? entry.output_control_points : patch_size;
         desc.primitive.patch_control_points = patch_size;
-        desc.vertex = keep(vertex_stage(device, controls ? inputs : Variables()));
+        desc.vertex = keep(vertex_stage(device, controls ? Variables(inputs) : Variables()));
         desc.tess_control = controls ? subject : keep(control_stage(device, inputs, control_points));
         desc.tess_evaluation = controls ? keep(evaluation_stage(device, outputs)) : subject;
-        desc.fragment = keep(fragment_stage(device, controls ? Variables() : outputs));
+        desc.fragment = keep(fragment_stage(device, controls ? Variables() : Variables(outputs)));
     }
     device.create_render_pipeline(desc).reset();
 }

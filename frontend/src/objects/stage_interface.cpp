@@ -14,19 +14,26 @@ constexpr uint32_t most_distances = 8;
 
 struct Varying {
     const pgfx_variable_info& info;
-    const std::string& nesting;
+    const std::vector<shader::Nesting>& path;
 
+    // Such as: 4 float components as part 1 of a block of 2.
     std::string type() const {
-        return fmt::format("{} {} components{}{}{}", info.component_count, scalar_name(info.scalar_type),
-                           info.per_patch != 0 ? " a patch" : "", nesting.empty() ? "" : " as ", nesting);
+        constexpr const char* kinds[] = {"an array", "a matrix", "a structure", "a block"};
+        std::string text = fmt::format("{} {} components{}", info.component_count, scalar_name(info.scalar_type),
+                                       info.per_patch != 0 ? " a patch" : "");
+        for (auto step = path.rbegin(); step != path.rend(); ++step) {
+            text += fmt::format(" {} part {} of {} of {}", step == path.rbegin() ? "as" : "in", step->index,
+                                kinds[static_cast<size_t>(step->kind)], step->count);
+        }
+        return text;
     }
 };
 
 // A variable that is a vector may feed a shorter vector. All else must have the same type on both sides.
 bool can_feed(const Varying& output, const Varying& input) {
-    const bool may_shorten = input.nesting.empty() && input.info.component_count > 1;
+    const bool may_shorten = input.path.empty() && input.info.component_count > 1;
     return output.info.scalar_type == input.info.scalar_type && output.info.per_patch == input.info.per_patch &&
-           output.nesting == input.nesting &&
+           output.path == input.path &&
            (may_shorten ? output.info.component_count >= input.info.component_count
                         : output.info.component_count == input.info.component_count);
 }
@@ -89,7 +96,7 @@ void match_stages(const EntryPoint& producer, const EntryPoint& consumer) {
                from, to);
     }
     for (size_t index = 0; index < consumer.inputs.size(); ++index) {
-        const Varying input{consumer.inputs[index], consumer.input_interface.nestings[index]};
+        const Varying input{consumer.inputs[index], consumer.input_interface.placements[index].path};
         const auto found = std::ranges::find_if(producer.outputs, [&](const pgfx_variable_info& candidate) {
             return candidate.location == input.info.location && candidate.first_component == input.info.first_component;
         });
@@ -98,7 +105,7 @@ void match_stages(const EntryPoint& producer, const EntryPoint& consumer) {
                    "the {} shader's input at {}, component {}, has no output in the {} shader", to,
                    variable_name(input.info), input.info.first_component, from);
         }
-        const Varying output{*found, producer.output_interface.nestings[found - producer.outputs.begin()]};
+        const Varying output{*found, producer.output_interface.placements[found - producer.outputs.begin()].path};
         if (!can_feed(output, input)) {
             refuse(ErrorId::stage_interface_mismatch,
                    "the {} shader's input at {} has {}, and the {} shader's output has {}", to,

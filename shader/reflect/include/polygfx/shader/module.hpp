@@ -3,6 +3,7 @@
 
 #include <polygfx/reflection.h>
 
+#include <compare>
 #include <cstddef>
 #include <deque>
 #include <memory>
@@ -58,11 +59,26 @@ struct BuiltInOutputs {
     uint32_t cull_distances = 0;
 };
 
+// One step into an input or output: to the element, column or member `index` of `count`.
+struct Nesting {
+    enum class Kind : uint8_t { array, matrix, structure, block };
+
+    Kind kind;
+    uint32_t index;
+    uint32_t count;
+
+    auto operator<=>(const Nesting&) const = default;
+};
+
+// Where the scalar or vector at a location lies. An input and an output match only if their paths are equal.
+struct Placement {
+    uint32_t variable;         // Its id in the module.
+    std::vector<Nesting> path; // Outermost first, without a tessellation stage's array of control points.
+};
+
 // What a stage declares in one direction, beyond the locations that pgfx_variable_info describes.
 struct Interface {
-    // For each of those, where it lies in its variable, such as "element 1 of 3 in member 0 of a block of 2". Empty for
-    // a variable that is a scalar or a vector. An input and an output match only if these are equal.
-    std::vector<std::string> nestings;
+    std::vector<Placement> placements;    // One for each of those.
     std::vector<uint32_t> built_in_block; // SPIR-V's numbers for the members of gl_PerVertex, if it has that block.
     uint32_t clip_distances = 0;          // The array's length, whether it is used or not, as is the next.
     uint32_t cull_distances = 0;
