@@ -1,5 +1,5 @@
 # The functions that the public headers export, so that one which no program calls is noticed.
-file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/frontend/include/polygfx/*.h")
+file(GLOB headers "${PROJECT_SOURCE_DIR}/frontend/include/polygfx/*.h")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 set(exports "")
 foreach(header IN LISTS headers)
