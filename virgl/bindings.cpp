@@ -59,8 +59,9 @@ void bind_storage_texture(Queue& queue, BoundEntry& bound, Texture& texture, pgf
     if (!same_shape && (layered || texture.desc.layers == 1)) {
         use_copy(queue, bound, texture, view);
     }
-    // The host binds every layer if the first and last differ.
-    bound.offset = view.first_layer | (view.first_layer + (layered ? 1 : 0)) << 16U;
+    // Slices count as layers, and those of the first level, whichever level is bound.
+    const uint32_t layers = std::max(view.layer_count, texture.desc.depth);
+    bound.offset = view.first_layer | (view.first_layer + layers - 1) << 16U;
     bound.size = view.first_level;
 }
 

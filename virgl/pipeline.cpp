@@ -85,7 +85,7 @@ tgsi::Program translate(const Objects& objects, const Capabilities& host, StageL
                 shaders.push_back(ir::lower({*words, stage, desc->entry_point, sdk::constants(*desc)}));
             }
         }
-        return tgsi::translate(shaders, state, {host.glsl_version});
+        return tgsi::translate(shaders, state, {host.glsl_version, !host.is_later_than_0_10()});
     } catch (const ir::Unsupported& error) {
         throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "shader_refused", error.what());
     }

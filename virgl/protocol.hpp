@@ -178,7 +178,7 @@ struct Capabilities {
     uint32_t texture_size_cube;
     uint32_t combined_storage_buffers;
     uint32_t unused_4[14];
-    uint32_t revision; // It rises as the host changes. Version 0.10.4 has 15.
+    uint32_t revision; // It rises as the host changes.
     FormatMask readback_formats;
     FormatMask scanout_formats;
     uint32_t flags_2;
@@ -189,6 +189,8 @@ struct Capabilities {
     FormatMask multisampled_formats;
     uint32_t unused_5[135];
     uint32_t uniform_block_bytes;
+
+    [[nodiscard]] bool is_later_than_0_10() const { return revision > 15; }
 
     [[nodiscard]] bool has(Flag flag) const {
         const auto position = static_cast<uint32_t>(flag);

@@ -50,8 +50,10 @@ Program translate(std::span<ir::Shader> stages, const RenderState& state, const 
             index + 1 < chain.size() ? link_between(chain[index]->summary, chain[index + 1]->summary) : Link();
         plan.feeds_rasterizer = index + 2 == chain.size();
         const Stage& stage = program.stages.emplace_back(Emitter(*chain[index], plan, program).run());
-        plan.first_storage_buffer += static_cast<uint32_t>(stage.storage_buffers.size());
-        plan.first_image += static_cast<uint32_t>(stage.images.size());
+        if (host.stages_share_storage_slots) {
+            plan.first_storage_buffer += static_cast<uint32_t>(stage.storage_buffers.size());
+            plan.first_image += static_cast<uint32_t>(stage.images.size());
+        }
     }
     return program;
 }

@@ -16,6 +16,7 @@ namespace pgfx::virgl::tgsi {
 /// What the host's capability set says that bears on shaders.
 struct Host {
     uint32_t glsl_version = 450;
+    bool stages_share_storage_slots = true; ///< Version 0.10 does; later ones number each stage's from 0.
 };
 
 /// One element of a binding.
@@ -58,7 +59,7 @@ struct Stage {
 
     std::vector<Element> uniform_buffers; ///< Entry n is CONST[n + 1][...].
     std::vector<TextureSlot> textures;    ///< Entry n is SVIEW[n] and SAMP[n].
-    /// The host numbers these two kinds across all the stages of a program, so no two stages share a slot.
+    /// Where the host numbers these two kinds across all the stages of a program, no two stages share a slot.
     uint32_t first_storage_buffer = 0;
     std::vector<Element> storage_buffers; ///< Entry n is BUFFER[first_storage_buffer + n].
     uint32_t first_image = 0;

@@ -78,7 +78,7 @@ public:
     HostResource create_resource(const ResourceDesc& desc) override {
         HostResource resource{.id = version_ >= 3 ? 0 : ++last_resource_};
         // A token costs the server a mapping, so the version that is known to need none gets none.
-        const uint32_t token = capabilities_.revision > 15 && desc.samples == 0 ? token_backing_bytes : 0;
+        const uint32_t token = capabilities_.is_later_than_0_10() && desc.samples == 0 ? token_backing_bytes : 0;
         const uint32_t words[] = {resource.id,
                                   static_cast<uint32_t>(desc.target),
                                   desc.format,
