@@ -279,8 +279,12 @@ void Transfers::copy_texture(const Place& from, const Place& to, sdk::Extent ext
 }
 
 void Transfers::copy_texels(const Place& from, const Place& to, sdk::Extent extent) {
-    queue_.emit(Command::copy_region, to.texture.id, to.level, to.x, to.y, to.z, from.texture.id, from.level, from.x,
-                from.y, from.z, extent.width, extent.height, extent.depth);
+    // Between sRGB twins, the host copies only the first layer or slice.
+    const uint32_t at_once = from.texture.desc.format == to.texture.desc.format ? extent.depth : 1;
+    for (uint32_t done = 0; done < extent.depth; done += at_once) {
+        queue_.emit(Command::copy_region, to.texture.id, to.level, to.x, to.y, to.z + done, from.texture.id, from.level,
+                    from.x, from.y, from.z + done, extent.width, extent.height, at_once);
+    }
 }
 
 void Transfers::clear_texture(Texture& texture, pgfx_aspect aspect, uint32_t level, uint32_t first_layer,

@@ -241,6 +241,27 @@ CASE(texture, a_copy_to_the_srgb_twin_keeps_the_bytes, no_features) {
     test.expect_bytes(twin.read(), data, "the twin");
 }
 
+constexpr Named<pgfx_texture_desc> stacks[] = {
+    {"1d_array", {.width = 8, .layers = 3, .dimension = PGFX_DIMENSION_1D_ARRAY}},
+    {"2d_array", {.width = 4, .height = 2, .layers = 3}},
+    {"3d", {.width = 4, .height = 2, .depth = 3}}};
+
+TABLE(texture, a_copy_between_srgb_twins_takes_every_layer, stacks, no_features) {
+    const Words words = Random().words(24);
+    pgfx_texture_desc twin = row.value;
+    twin.format = PGFX_FORMAT_RGBA8_SRGB;
+    test.require(twin.format, PGFX_CAN_COPY);
+    const pgfx::Texture source = test.device.create_texture(row.value, words);
+    const pgfx::Texture middle = test.device.create_texture(twin);
+    const pgfx::Texture last = test.device.create_texture(row.value);
+    test.frame([&](pgfx::Frame& frame) {
+        frame.copy_texture({.source = source, .destination = middle});
+        frame.copy_texture({.source = middle, .destination = last});
+    });
+    test.expect_words(middle.read<uint32_t>(), words, "the sRGB copy");
+    test.expect_words(last.read<uint32_t>(), words, "the copy of that");
+}
+
 CASE(texture, depth_and_stencil_are_written_apart, no_features) {
     test.require(PGFX_FORMAT_D32_FLOAT_S8_UINT, PGFX_CAN_COPY);
     Random random;
