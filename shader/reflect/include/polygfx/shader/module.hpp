@@ -3,6 +3,7 @@
 
 #include <polygfx/reflection.h>
 
+#include <compare>
 #include <cstddef>
 #include <deque>
 #include <memory>
@@ -23,6 +24,12 @@ public:
 
 private:
     pgfx_result code_;
+};
+
+// A module that holds more than polygfx/shader/limits.hpp allows.
+class LimitError : public Error {
+public:
+    explicit LimitError(const std::string& message) : Error(PGFX_ERROR_UNSUPPORTED, message) {}
 };
 
 // Features that a device must have, and why: "the SPIR-V capability CullDistance", "a storage buffer".
@@ -49,6 +56,31 @@ struct BuiltInOutputs {
     bool depth = false;
     bool sample_mask = false;
     uint32_t clip_distances = 0; // The array's length, as is the next.
+    uint32_t cull_distances = 0;
+};
+
+// One step into an input or output: to the element, column or member `index` of `count`.
+struct Nesting {
+    enum class Kind : uint8_t { array, matrix, structure, block };
+
+    Kind kind;
+    uint32_t index;
+    uint32_t count;
+
+    auto operator<=>(const Nesting&) const = default;
+};
+
+// Where the scalar or vector at a location lies. An input and an output match only if their paths are equal.
+struct Placement {
+    uint32_t variable;         // Its id in the module.
+    std::vector<Nesting> path; // Outermost first, without a tessellation stage's array of control points.
+};
+
+// What a stage declares in one direction, beyond the locations that pgfx_variable_info describes.
+struct Interface {
+    std::vector<Placement> placements;    // One for each of those.
+    std::vector<uint32_t> built_in_block; // SPIR-V's numbers for the members of gl_PerVertex, if it has that block.
+    uint32_t clip_distances = 0;          // The array's length, whether it is used or not, as is the next.
     uint32_t cull_distances = 0;
 };
 
@@ -79,8 +111,8 @@ struct EntryPoint {
 
     std::vector<Requirement> requirements; // The causes of `info.features`, the module's among them.
     std::vector<Sampling> samplings;
-    std::vector<uint32_t> input_block;  // The built-ins of gl_PerVertex, in order, if it has that block.
-    std::vector<uint32_t> output_block; // Likewise.
+    Interface input_interface;
+    Interface output_interface;
     BuiltInOutputs writes;
     TessellationModes tessellation;
 
