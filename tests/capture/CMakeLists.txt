@@ -21,11 +21,18 @@ add_dependencies(test-capture capture-sample polygfx-cli polygfx-layer-capture p
 add_test(NAME capture-threads COMMAND test-capture --run_test=layer/threads*)
 set_tests_properties(capture-threads PROPERTIES LABELS threads)
 
+# These cancel frames, share objects, switch, run out of memory and are lost.
+add_test(NAME capture-random-programs
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/round_trip.sh" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" mock:log=off
+            test-random-programs --backends mock --programs 3 --steps 2500)
+set_tests_properties(capture-random-programs PROPERTIES TIMEOUT 300)
+
 if(POLYGFX_BUILD_EXAMPLES AND TARGET polygfx-backend-software)
     add_test(NAME capture-examples
         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/examples.sh" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
     add_test(NAME capture-conformance
-        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/conformance.sh" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/round_trip.sh" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" software
+                polygfx-conformance --backend software --pictures ""
                 --filter buffer/*,bundle/*,mipmaps/*,order/*,query/*)
     set_tests_properties(capture-examples capture-conformance PROPERTIES
         TIMEOUT 900 ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")

@@ -157,6 +157,7 @@ BOOST_AUTO_TEST_CASE(bad_input_is_refused_with_its_cause) {
     ++damaged[100];
     write_text("damaged.pgfx", damaged);
     check_refusal(replay_on("mock", "damaged.pgfx"), 1, {"damaged.pgfx: it is damaged", "at byte 40"});
+    check_refusal(replay_on("mock", "damaged.pgfx", {"-o", "./damaged.pgfx"}), 2, {"names the capture itself"});
     check_refusal(replay_on("mock", "absent.pgfx"), 1, {"absent.pgfx", "No such file"});
     check_refusal(replay_on("mock", "."), 1, {"not a regular file"});
     check_refusal(replay_on("mock:without=timestamps", kept), 1, {"frame 1, record", "timestamps"});

@@ -6,7 +6,8 @@ namespace {
 
 // What these programs do gives no other warning.
 void note_warning(void* user, const pgfx_log_event* event) {
-    constexpr std::string_view expected[] = {"object_leaked", "device_lost", "backend_changed", "recovery_failed"};
+    constexpr std::string_view expected[] = {"object_leaked",   "device_lost",         "backend_changed",
+                                             "recovery_failed", "capture_file_in_use", "capture_moved_aside"};
     if (std::ranges::find(expected, event->name) == std::end(expected)) {
         std::string& text = static_cast<Run*>(user)->complaints.emplace_back(event->name);
         for (const pgfx_field& field : std::span(event->fields, event->field_count)) {

@@ -65,6 +65,9 @@ Options parse_options(CommandLine& line) {
     line.json(options.json);
     line.parse();
     check_usage(line);
+    if (std::error_code absent; std::filesystem::equivalent(options.file, options.output, absent)) {
+        throw UsageError("--output names the capture itself, which the picture would replace");
+    }
     options.frames = FrameChoice(frames);
     return options;
 }
