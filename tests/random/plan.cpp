@@ -3,8 +3,7 @@
 #include "dice.hpp"
 #include "proxy.hpp"
 
-#include <polygfx/sdk/regions.hpp>
-
+#include <algorithm>
 #include <numeric>
 
 namespace random_programs {
@@ -24,6 +23,15 @@ pgfx_format color_format(Dice& dice, pgfx_format_abilities abilities, pgfx_scala
         }
     }
     return PGFX_FORMAT_RGBA8_UNORM;
+}
+
+// A pass may load and store a texel that it doesn't draw, which need not keep a NaN's bits, a subnormal or the lesser
+// code for -1. Only a multisampled texture can't hold those, since nothing is uploaded to it.
+bool is_exact(const Target& target) {
+    return target.samples > 1 || std::ranges::none_of(target.colors, [](pgfx_format format) {
+               const pgfx_numeric numeric = pgfx_describe_format(format)->numeric;
+               return numeric == PGFX_NUMERIC_FLOAT || numeric == PGFX_NUMERIC_UFLOAT || numeric == PGFX_NUMERIC_SNORM;
+           });
 }
 
 Target make_target(Dice& dice) {
@@ -65,7 +73,11 @@ Plan make_plan(uint64_t seed, uint32_t length) {
     std::iota(plan.steps.begin(), plan.steps.end(), 0);
     plan.bare = plan.weather != Weather::calm;
     plan.mischief = dice.between(30, 120) / (plan.restraint == Restraint::none ? 3 : 1);
-    plan.targets = {make_target(dice), make_target(dice)};
+    while (plan.targets.size() < 2) {
+        if (const Target target = make_target(dice); plan.restraint != Restraint::exact || is_exact(target)) {
+            plan.targets.push_back(target);
+        }
+    }
     plan.formats = {color_format(dice, PGFX_CAN_SAMPLE, PGFX_SCALAR_FLOAT),
                     color_format(dice, PGFX_CAN_SAMPLE, PGFX_SCALAR_UINT), PGFX_FORMAT_R32_UINT};
     for (const Target& target : plan.targets) {
