@@ -59,17 +59,6 @@ Value small_atan(Value x) {
                                   0.0250354353F, -0.00490984786F});
 }
 
-/// e^x / 2, which is finite a little further than e^x.
-Value half_exp(Value x) {
-    return exp2(fma(x, std::numbers::log2e_v<float>, -1.0F));
-}
-
-/// log(1 + x), accurate for a small x too: the quotient makes up for the rounding of the sum.
-Value log_one_plus(Value x) {
-    const Value sum = 1.0F + x;
-    return select(equal(sum, 1.0F) | equal(sum, infinity), x, log(sum) * (x / (sum - 1.0F)));
-}
-
 } // namespace
 
 Value polynomial(Value x, std::initializer_list<float> coefficients) {
@@ -148,41 +137,6 @@ Value atan2(Value y, Value x) {
     const Value angle = small_atan(slope);
     const Value acute = select(steep, pi / 2 - angle, angle);
     return with_sign_of(select(as_int(x) < 0, pi - acute, acute), y);
-}
-
-Value sinh(Value x) {
-    const Value half = half_exp(abs(x));
-    const Value series = x * polynomial(x * x, {1.0F, 1.0F / 6, 1.0F / 120, 1.0F / 5040});
-    return select(abs(x) < 0.5F, series, with_sign_of(half - 0.25F / half, x));
-}
-
-Value cosh(Value x) {
-    const Value half = half_exp(abs(x));
-    return half + 0.25F / half;
-}
-
-Value tanh(Value x) {
-    const Value series = x * polynomial(x * x, {1.0F, -1.0F / 3, 2.0F / 15, -17.0F / 315, 62.0F / 2835});
-    return select(abs(x) < 0.3F, series, with_sign_of(1.0F - 2.0F / (exp(2.0F * abs(x)) + 1.0F), x));
-}
-
-Value asinh(Value x) {
-    const Value size = abs(x);
-    const Value huge = size > 0x1p20F;
-    const Value rest = size + size * size / (1.0F + sqrt(fma(size, size, 1.0F)));
-    const Value result = log_one_plus(select(huge, size - 1.0F, rest));
-    return with_sign_of(select(huge, result + std::numbers::ln2_v<float>, result), x);
-}
-
-Value acosh(Value x) {
-    const Value huge = x > 0x1p20F;
-    const Value above = x - 1.0F;
-    const Value result = log_one_plus(select(huge, above, above + sqrt(above * (x + 1.0F))));
-    return select(huge, result + std::numbers::ln2_v<float>, result);
-}
-
-Value atanh(Value x) {
-    return with_sign_of(0.5F * log_one_plus(2.0F * abs(x) / (1.0F - abs(x))), x);
 }
 
 Value half_to_float(Value bits) {

@@ -22,12 +22,6 @@ Value asin(Value x);
 Value acos(Value x);
 Value atan(Value x);
 Value atan2(Value y, Value x);
-Value sinh(Value x);
-Value cosh(Value x);
-Value tanh(Value x);
-Value asinh(Value x);
-Value acosh(Value x);
-Value atanh(Value x);
 
 /// Between f32 and a half in the low 16 bits of an i32; the high bits are ignored, or zero. Rounds to the nearest even.
 Value half_to_float(Value bits);

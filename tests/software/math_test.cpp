@@ -22,7 +22,7 @@ struct Bound {
 };
 
 // Vulkan's bounds for the first seven. It allows the rest far more than they get here.
-const std::array<Bound, 19> bounds = {{
+const std::array<Bound, 13> bounds = {{
     {"inverse_sqrt", jit::inverse_sqrt, [](double x) { return 1 / std::sqrt(x); }, 1e-37F, 1e38F, 2},
     {"exp2", jit::exp2, std::exp2, -125, 127.9F, 3, 2},
     {"exp2 near 0", jit::exp2, std::exp2, -1, 1, 3, 2},
@@ -36,12 +36,6 @@ const std::array<Bound, 19> bounds = {{
     {"asin", jit::asin, std::asin, -1, 1, 8},
     {"acos", jit::acos, std::acos, -1, 1, 8},
     {"atan", jit::atan, std::atan, -20, 20, 8},
-    {"sinh", jit::sinh, std::sinh, -20, 20, 12, 2},
-    {"cosh", jit::cosh, std::cosh, -88, 88, 8, 2},
-    {"tanh", jit::tanh, std::tanh, -100, 100, 16},
-    {"asinh", jit::asinh, std::asinh, -1e30F, 1e30F, 8},
-    {"acosh", jit::acosh, std::acosh, 1, 1e30F, 8},
-    {"atanh", jit::atanh, std::atanh, -0.9999F, 0.9999F, 8},
 }};
 
 double ulp_of(double value) {
@@ -133,7 +127,6 @@ BOOST_AUTO_TEST_CASE(plain_cases_are_exact) {
     BOOST_TEST(std::isnan(at(jit::log2, -1)));
     BOOST_TEST(at(jit::cos, 0) == 1);
     BOOST_TEST(std::abs(at(jit::sin, 1e30F)) <= 1);
-    BOOST_TEST(at(jit::tanh, -1e30F) == -1);
     BOOST_TEST(evaluate(jit::pow, Column(lane_count, 0), Column(lane_count, bits_of(0.01F)))[0] == 0U);
 }
 
