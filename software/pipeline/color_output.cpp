@@ -1,5 +1,6 @@
 #include "pipeline/color_output.hpp"
 
+#include "jit/lane_memory.hpp"
 #include "pipeline/blend.hpp"
 #include "pipeline/raster_state.hpp"
 
@@ -73,8 +74,7 @@ void ColorOutput::write_sample(const Target& target, const QuadAddresses& quads,
     TexelWords words = target.words;
     if (target.desc->blend != 0) {
         for (uint32_t word = 0; word < word_count(format); ++word) {
-            const auto quad = [&](size_t index) { return load(quad_words, quads[index] + plane_offset(target, word)); };
-            words[word] = concatenate(concatenate(quad(0), quad(1)), concatenate(quad(2), quad(3)));
+            words[word] = load_quads(quad_words, quads, plane_offset(target, word));
         }
         const Value constant = PGFX_LOAD_FIELD(pointer, job_, FragmentJob, state) + offsetof(DrawState, blend_constant);
         words = encode_texel(format, blend(*target.desc, target.color, decode_texel(format, words), constant));

@@ -1,5 +1,6 @@
 #include "pipeline/fragment_packet.hpp"
 
+#include "jit/lane_memory.hpp"
 #include "raster/records.hpp"
 
 namespace pgfx::software {
@@ -40,14 +41,13 @@ Value FragmentPacket::quad_coverage(Value places, uint32_t samples) {
 // For pixels this gives a vector for each word. For quads it gives one vector with each quad's four words, so that
 // arithmetic on it is done once for all four.
 std::vector<Value> FragmentPacket::load_rows(const std::vector<Value>& addresses, size_t offset) const {
-    std::vector<Value> moved(addresses.size());
-    std::ranges::transform(addresses, moved.begin(), [&](Value address) { return address + offset; });
-    if (moved.size() == lane_count) {
-        const auto words = load_transposed(std::span<const Value, lane_count>(moved));
-        return {as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])};
+    if (addresses.size() == quads_per_packet) {
+        return {load_quads(f32.times(4), std::span(addresses).first<quads_per_packet>(), offset)};
     }
-    const auto quad = [&](size_t index) { return load(f32.times(4), moved[index]); };
-    return {concatenate(concatenate(quad(0), quad(1)), concatenate(quad(2), quad(3)))};
+    std::array<Value, lane_count> moved;
+    std::ranges::transform(addresses, moved.begin(), [&](Value address) { return address + offset; });
+    const auto words = load_transposed(moved);
+    return {as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])};
 }
 
 FragmentPacket::Row FragmentPacket::to_lanes(const std::vector<Value>& loaded) const {

@@ -1,5 +1,6 @@
 #include "pipeline/vertex_routine.hpp"
 
+#include "jit/lane_memory.hpp"
 #include "texture/texel_codec.hpp"
 
 #include <map>
@@ -89,8 +90,7 @@ private:
         if (!offsets.is_vector()) {
             return {data + offsets};
         }
-        const Value memory = builder_.stack_memory(4 * lane_count);
-        store(offsets, memory);
+        const Value memory = spill(offsets);
         std::vector<Value> addresses(lane_count);
         for (uint32_t lane = 0; lane < lane_count; ++lane) {
             addresses[lane] = data + load_volatile(i32, memory + 4 * lane);

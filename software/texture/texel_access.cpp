@@ -1,5 +1,7 @@
 #include "texture/texel_access.hpp"
 
+#include "jit/lane_memory.hpp"
+
 namespace pgfx::software {
 
 namespace {
@@ -29,14 +31,7 @@ std::array<Value, 4> load_level_words(Value view, Value level, size_t offset) {
     return load_transposed_quads(entries);
 }
 
-Value spill(Value lanes) {
-    const Value memory = lanes.builder().stack_memory(sizeof(ImageCall::Lanes));
-    store(broadcast(lanes), memory);
-    return memory;
-}
-
 std::array<Value, lane_count> texel_addresses(Value data, Value indices, uint32_t texel_bytes) {
-    // A lane comes back from memory more cheaply than it is extracted from a register.
     const Value memory = spill(indices);
     std::array<Value, lane_count> addresses;
     for (uint32_t lane = 0; lane < lane_count; ++lane) {
