@@ -1,6 +1,8 @@
 #include "compile.hpp"
 #include "link.hpp"
 
+#include <polygfx/sdk/headroom.hpp>
+
 #include <algorithm>
 #include <cstring>
 
@@ -64,6 +66,10 @@ pgfx_result deliver(const Public** output, const Make& make) try {
         return PGFX_ERROR_INVALID_ARGUMENT;
     }
     *output = nullptr;
+    // glslang keeps state for the whole process, which a failed allocation would leave half made.
+    if (!sdk::has_headroom(size_t{32} << 20)) {
+        return PGFX_ERROR_OUT_OF_MEMORY;
+    }
     auto owned = std::make_unique<Owned>();
     pgfx_result result = PGFX_OK;
     try {

@@ -188,7 +188,8 @@ void print_summary(const JobReport& report, const Options& options) {
 
 void render_one(const Options& options) {
     // A driver takes about as long to load as a model does. If both fail, the model's fault is the one reported.
-    auto opening = std::async(std::launch::async, [&] { return std::make_unique<Studio>(options.settings); });
+    auto opening = std::async(std::launch::async | std::launch::deferred,
+                              [&] { return std::make_unique<Studio>(options.settings); });
     const double start = process_ms();
     Scene scene =
         load_scene(options.settings, options.job, [](const std::string& text) { complain("warning: " + text); });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -26,7 +27,11 @@ void run_in_parallel(size_t count, const std::function<void(size_t)>& job) {
     {
         std::vector<std::jthread> threads(std::max<size_t>(std::min(count, processor_count()), 1) - 1);
         for (std::jthread& thread : threads) {
-            thread = std::jthread(work);
+            try {
+                thread = std::jthread(work);
+            } catch (const std::system_error&) {
+                break; // Those that did start share the work.
+            }
         }
         work();
     }

@@ -2,8 +2,9 @@
 
 #include "support/failure.hpp"
 
+#include <polygfx/sdk/machine.hpp>
+
 #include <dlfcn.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -46,8 +47,7 @@ double peak_memory_mib() {
 }
 
 size_t processor_count() {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    return sdk::usable_processors();
 }
 
 void show_progress(const std::string& text) {
