@@ -5,6 +5,7 @@
 #include "settings.hpp"
 
 #include <polygfx/sdk/backend.hpp>
+#include <polygfx/sdk/machine.hpp>
 
 namespace pgfx::software {
 namespace {
@@ -43,12 +44,21 @@ public:
         objects_.buffers.erase(buffer);
     }
 
+    // The frontend's budget knows only a compressed texture's blocks, and its decoded copy is several times as large.
     void create_texture(pgfx_texture texture, const pgfx_texture_desc& desc) {
-        objects_.textures.emplace(texture, desc);
+        const size_t bytes = objects_.textures.emplace(texture, desc).texture.decoded_bytes();
+        if (decoded_bytes_ + bytes > most_decoded_bytes_) {
+            objects_.textures.erase(texture);
+            throw sdk::Error(PGFX_ERROR_OUT_OF_MEMORY, "decoded_copies",
+                             "the decoded copies of compressed textures would pass " +
+                                 std::to_string(most_decoded_bytes_) + " bytes, which is half of the usable memory");
+        }
+        decoded_bytes_ += bytes;
     }
 
     void destroy_texture(pgfx_texture texture) {
         queue_.wait_job(objects_.textures[texture].last_job);
+        decoded_bytes_ -= objects_.textures[texture].texture.decoded_bytes();
         objects_.textures.erase(texture);
     }
 
@@ -202,6 +212,8 @@ private:
     }
 
     Settings settings_;
+    const uint64_t most_decoded_bytes_ = sdk::usable_memory() / 2;
+    uint64_t decoded_bytes_ = 0;
     jit::Engine engine_;
     ImageLibrary images_;
     Objects objects_;

@@ -3,6 +3,7 @@
 #include "runtime/platform.hpp"
 
 #include <polygfx/sdk/adapter.hpp>
+#include <polygfx/sdk/machine.hpp>
 #include <polygfx/sdk/options.hpp>
 
 #include <algorithm>
@@ -12,9 +13,16 @@ namespace {
 
 constexpr uint32_t max_threads = 256;
 
+// A thread takes 8 MiB of addresses for its stack and 64 MiB for its heap, and most must be left to the program.
+uint32_t default_threads() {
+    constexpr uint64_t addresses_per_thread = uint64_t{256} << 20;
+    const uint64_t affordable = std::clamp<uint64_t>(usable_addresses() / addresses_per_thread, 1, max_threads);
+    return std::min(sdk::usable_processors(), static_cast<uint32_t>(affordable));
+}
+
 } // namespace
 
-Settings::Settings() : engine{.isa = best_isa()}, threads(std::min(usable_processors(), max_threads)) {}
+Settings::Settings() : engine{.isa = best_isa()}, threads(default_threads()) {}
 
 Settings::Settings(const pgfx_open_desc& desc) : Settings() {
     const sdk::Options options(desc);

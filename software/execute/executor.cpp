@@ -46,7 +46,7 @@ void Executor::run(const pgfx_command_list& list) {
     }
     if (images_.failed()) {
         throw sdk::Error(PGFX_ERROR_DEVICE_LOST, "compile_failed",
-                         "the code for an image operation could not be compiled");
+                         "the code for an image operation could not be compiled, most likely for lack of memory");
     }
 }
 

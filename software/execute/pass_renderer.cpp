@@ -1,5 +1,8 @@
 #include "execute/pass_renderer.hpp"
 
+#include <polygfx/sdk/adapter.hpp>
+#include <polygfx/sdk/error.hpp>
+
 #include <algorithm>
 
 namespace pgfx::software {
@@ -11,17 +14,36 @@ constexpr uint32_t instance_cost = 16;
 
 constexpr size_t max_items = 65536;
 
-// No batch starts once the arena holds the budget. The rest of the arena is only addresses, for the batches that are
-// running by then: a worker may need 40 MiB if every triangle is clipped and has every varying, and 64 MiB if its
-// patches make triangles that each cross many tiles.
 constexpr size_t mebibyte = size_t{1} << 20;
 
+// No batch starts once the arena holds the budget. The rest of the arena is only addresses, for the batches that are
+// running by then, and no more run at once than it has room for if each takes the most that it can.
 size_t geometry_budget(uint32_t workers) {
     return std::clamp<size_t>(4 * size_t{workers}, 32, 256) * mebibyte;
 }
 
-size_t arena_capacity(uint32_t workers) {
-    return std::min(geometry_budget(workers) + (workers + 1) * (128 * mebibyte), 4095 * mebibyte);
+// A triangle has 3 vertices and a copy for its id. Six planes cut 12 more, and the 9 corners left are projected.
+constexpr size_t most_batch_bytes(size_t triangles, size_t vertex_bytes) {
+    constexpr size_t most_vertices = 26; // One is for the ends of chunks.
+    return triangles * most_vertices * vertex_bytes + Binner::most_batch_bytes;
+}
+
+// Every location, and room for the distances, the point's size and coordinates, and the primitive's id.
+constexpr size_t widest_vertex = sizeof(Vertex) + size_t{16} * (sdk::maximum_limits().varying_locations + 3);
+constexpr size_t largest_batch = most_batch_bytes(batch_cost, widest_vertex);
+
+// Offsets in it have 32 bits, and under `ulimit -v` it leaves three quarters to the program if it can.
+Arena make_arena(uint32_t workers) {
+    const size_t budget = geometry_budget(workers);
+    const size_t most = std::min<uint64_t>({budget + workers * largest_batch, 4095 * mebibyte, usable_addresses() / 4});
+    const size_t capacity = std::max(most, budget + largest_batch);
+    try {
+        return Arena(capacity);
+    } catch (const std::bad_alloc&) {
+        throw sdk::Error(PGFX_ERROR_OUT_OF_MEMORY, "no_addresses",
+                         "the process can't map the " + std::to_string(capacity / mebibyte) +
+                             " MiB of addresses that geometry needs; raise `ulimit -v`");
+    }
 }
 
 // A patch's levels aren't known until it is shaded, so it is taken to have the highest. A point or a line copies a
@@ -29,7 +51,7 @@ size_t arena_capacity(uint32_t workers) {
 uint32_t patches_per_batch(const GeometryState& geometry) {
     const bool copies = geometry.rasterized != PrimitiveKind::triangle || geometry.primitive_id_word;
     const size_t patch_bytes = size_t{Tessellator::max_points} * geometry.varyings.vertex_bytes() * (copies ? 6 : 1);
-    return static_cast<uint32_t>(std::clamp<size_t>(4 * mebibyte / patch_bytes, 1, GeometryWorker::max_item_patches));
+    return static_cast<uint32_t>(std::clamp<size_t>(2 * mebibyte / patch_bytes, 1, GeometryWorker::max_item_patches));
 }
 
 } // namespace
@@ -42,7 +64,7 @@ PassRenderer::Worker::Worker(const Kernels& kernels, Arena& arena, Bins& bins) :
 PassRenderer::PassRenderer(ThreadPool& pool, const Kernels& kernels, const Arena& states,
                            const std::atomic<uint32_t>& abort)
     : pool_(pool), kernels_(kernels), states_(states), abort_(abort), budget_(geometry_budget(pool.size())),
-      arena_(arena_capacity(pool.size())), batch_starts_{0} {
+      arena_(make_arena(pool.size())), batch_starts_{0} {
     for (uint32_t worker = 0; worker < pool.size(); ++worker) {
         workers_.push_back(std::make_unique<Worker>(kernels, arena_, bins_));
     }
@@ -53,6 +75,7 @@ void PassRenderer::begin(std::span<const Attachment> attachments, uint32_t width
     width_ = width;
     height_ = height;
     samples_ = samples;
+    batch_bytes_ = Binner::most_batch_bytes;
     bins_.reset(width, height);
     visited_.assign(bins_.tile_count(), 0);
     for (const auto& worker : workers_) {
@@ -68,6 +91,9 @@ void PassRenderer::add_draw(const Draw& draw, uint32_t index_count, uint32_t ins
     if (primitives == 0) {
         return;
     }
+    // A patch of the highest levels has as many triangles as a batch.
+    const size_t triangles = size_t{batch_cost} * (draw.geometry->tessellation ? longest : 1);
+    batch_bytes_ = std::max(batch_bytes_, most_batch_bytes(triangles, draw.geometry->varyings.vertex_bytes()));
     if (primitives <= longest) {
         const uint32_t cost = primitives * unit + instance_cost;
         const uint32_t together = instance_count == 1 ? 1 : std::max(batch_cost / cost, 1U);
@@ -119,7 +145,12 @@ void PassRenderer::render(bool last) {
 uint32_t PassRenderer::shade_geometry(uint32_t first_batch) {
     const auto batch_count = static_cast<uint32_t>(batch_starts_.size() - 1);
     std::atomic<uint32_t> next{first_batch};
+    const size_t places = std::max<size_t>((arena_.capacity() - budget_) / batch_bytes_, 1);
+    std::atomic<uint32_t> entered{0};
     const auto work = [&](uint32_t worker) {
+        if (entered.fetch_add(1, std::memory_order_relaxed) >= places) {
+            return;
+        }
         while (arena_.used() < budget_ && !aborted()) {
             const uint32_t batch = next.fetch_add(1, std::memory_order_relaxed);
             if (batch >= batch_count) {

@@ -59,6 +59,7 @@ private:
     std::vector<WorkItem> items_;
     std::vector<uint32_t> batch_starts_; // With the end of the last closed batch.
     uint32_t open_batch_cost_ = 0;
+    size_t batch_bytes_ = 0; // The most that one batch of this pass can take from the arena.
 
     std::atomic<uint64_t> early_parts_{0};
     std::atomic<uint64_t> peak_geometry_bytes_{0};

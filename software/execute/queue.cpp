@@ -4,7 +4,9 @@
 
 namespace pgfx::software {
 
-Queue::Queue(Executor& executor) : executor_(executor), thread_("polygfx-queue", [this] { serve(); }) {}
+Queue::Queue(Executor& executor)
+    : executor_(executor), out_of_memory_(PGFX_ERROR_DEVICE_LOST, "out_of_memory", "a frame ran out of memory"),
+      thread_("polygfx-queue", [this] { serve(); }) {}
 
 Queue::~Queue() {
     const std::lock_guard lock(mutex_);
@@ -82,12 +84,19 @@ std::optional<sdk::Error> Queue::run(Job& job) {
         }
         job.staging.clear();
         return std::nullopt;
-    } catch (const sdk::Error& error) {
-        return sdk::Error(PGFX_ERROR_DEVICE_LOST, error.reason(), error.what());
     } catch (const std::bad_alloc&) {
-        return sdk::Error(PGFX_ERROR_DEVICE_LOST, "out_of_memory", "a frame ran out of memory");
+        return out_of_memory_;
     } catch (const std::exception& error) {
-        return sdk::Error(PGFX_ERROR_DEVICE_LOST, "frame_failed", error.what());
+        return loss_by(error);
+    }
+}
+
+sdk::Error Queue::loss_by(const std::exception& cause) const noexcept {
+    try {
+        const auto* ours = dynamic_cast<const sdk::Error*>(&cause);
+        return {PGFX_ERROR_DEVICE_LOST, ours != nullptr ? ours->reason() : "frame_failed", cause.what()};
+    } catch (const std::bad_alloc&) {
+        return out_of_memory_;
     }
 }
 

@@ -47,8 +47,10 @@ private:
 
     void serve();
     std::optional<sdk::Error> run(Job& job);
+    sdk::Error loss_by(const std::exception& cause) const noexcept;
 
     Executor& executor_;
+    const sdk::Error out_of_memory_; // Made beforehand, since a copy allocates nothing.
     std::array<Job, PGFX_MAX_FRAMES_IN_FLIGHT + 2> jobs_;
     std::mutex mutex_;
     std::condition_variable work_arrived_;

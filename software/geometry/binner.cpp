@@ -56,9 +56,13 @@ void Binner::add(const Draw& draw, uint32_t* corners, uint32_t count) {
     }
 }
 
+bool Binner::is_shared(TileRange tiles) const {
+    return batch_bytes_ >= copying_bytes || is_large(tiles);
+}
+
 void Binner::flush() {
     for (uint32_t first = 0; first < count_; ++order_) {
-        first = is_large(tiles_[first]) ? bin_large(first) : bin_small(first);
+        first = is_shared(tiles_[first]) ? bin_large(first) : bin_small(first);
     }
     count_ = 0;
 }
@@ -99,7 +103,7 @@ uint32_t Binner::bin_large(uint32_t first) {
     constexpr uint32_t longest = 16; // So that a tile can pass over most of what doesn't touch it.
     TileRange all = tiles_[first];
     uint32_t end = first;
-    for (; end < std::min(count_, first + longest) && is_large(tiles_[end]); ++end) {
+    for (; end < std::min(count_, first + longest) && is_shared(tiles_[end]); ++end) {
         const TileRange tiles = tiles_[end];
         all = {std::min(all.first_x, tiles.first_x), std::min(all.first_y, tiles.first_y),
                std::max(all.last_x, tiles.last_x), std::max(all.last_y, tiles.last_y)};
@@ -112,7 +116,9 @@ uint32_t Binner::bin_large(uint32_t first) {
 }
 
 Segment* Binner::make_segment(uint32_t count) {
-    return new (memory_.allocate(sizeof(Segment) + count * sizeof(Triangle))) Segment{.order = order_, .count = count};
+    const size_t bytes = sizeof(Segment) + count * sizeof(Triangle);
+    batch_bytes_ += bytes;
+    return new (memory_.allocate(bytes)) Segment{.order = order_, .count = count};
 }
 
 } // namespace pgfx::software

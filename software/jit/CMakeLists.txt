@@ -6,7 +6,7 @@ add_library(polygfx-software-jit STATIC
 llvm_map_components_to_libnames(llvm_libraries nativecodegen runtimedyld scalaropts transformutils)
 target_include_directories(polygfx-software-jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(polygfx-software-jit
-    PUBLIC polygfx-software-common
+    PUBLIC polygfx-software-runtime
     PRIVATE ${llvm_libraries} "${POLYGFX_XXHASH}")
 
 # The build id keys the disk cache. The rest keeps what is loaded at start-up small.

@@ -1,6 +1,7 @@
 #include "jit/code_generator.hpp"
 
 #include "jit/builder_state.hpp"
+#include "runtime/memory.hpp"
 
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
@@ -17,6 +18,8 @@
 namespace pgfx::software::jit {
 
 namespace {
+
+constexpr size_t compiler_bytes_per_instruction = 4096;
 
 struct Processor {
     const char* name;
@@ -111,6 +114,7 @@ std::string CodeGenerator::compile(const std::function<void(Builder&)>& generate
     Builder::State state(module, isa_);
     Builder builder(state);
     generate(builder);
+    require_compiler_headroom(module.getInstructionCount() * compiler_bytes_per_instruction);
     verify(module);
     optimize(module);
     if (listing != nullptr) {

@@ -94,7 +94,7 @@ const char* segment_start(const dl_phdr_info& object, const ElfW(Phdr) & segment
     return reinterpret_cast<const char*>(object.dlpi_addr + segment.p_vaddr); // NOLINT(performance-no-int-to-ptr)
 }
 
-std::string find_build_id(std::string_view notes) {
+std::string_view find_build_id(std::string_view notes) {
     const auto padded = [](size_t size) { return (size + 3) & ~size_t{3}; };
     while (notes.size() >= sizeof(ElfW(Nhdr))) {
         ElfW(Nhdr) note{};
@@ -105,13 +105,14 @@ std::string find_build_id(std::string_view notes) {
             break;
         }
         if (note.n_type == NT_GNU_BUILD_ID) {
-            return std::string(notes.substr(contents, note.n_descsz));
+            return notes.substr(contents, note.n_descsz);
         }
         notes.remove_prefix(end);
     }
     return {};
 }
 
+// It must not allocate: an exception that passes through the dynamic linker needs memory too, or ends the process.
 int read_own_build_id(dl_phdr_info* object, size_t /*size*/, void* result) {
     const size_t count = object->dlpi_phnum;
     const auto* own_code = reinterpret_cast<const char*>(&read_own_build_id);
@@ -119,7 +120,7 @@ int read_own_build_id(dl_phdr_info* object, size_t /*size*/, void* result) {
         const char* start = segment_start(*object, segment);
         return segment.p_type == PT_LOAD && own_code >= start && own_code < start + segment.p_memsz;
     });
-    auto& id = *static_cast<std::string*>(result);
+    auto& id = *static_cast<std::string_view*>(result);
     for (size_t index = 0; is_own && index < count && id.empty(); ++index) {
         const ElfW(Phdr)& segment = object->dlpi_phdr[index];
         if (segment.p_type == PT_NOTE) {
@@ -143,9 +144,9 @@ std::string to_hex(const Digest& digest) {
 }
 
 std::string build_id() {
-    std::string id;
+    std::string_view id;
     dl_iterate_phdr(read_own_build_id, &id);
-    return id;
+    return std::string(id);
 }
 
 std::string default_cache_folder() {

@@ -3,10 +3,11 @@
 #include "jit/code_generator.hpp"
 #include "jit/disk_cache.hpp"
 #include "jit/linker.hpp"
+#include "runtime/memory.hpp"
+#include "runtime/platform.hpp"
 
 #include <unistd.h>
 
-#include <cfenv>
 #include <chrono>
 #include <cstdlib>
 #include <fstream>
@@ -30,21 +31,6 @@ void add_to_perf_map(const LinkedCode& code, const std::string& name) {
             << function.name << '\n';
     }
 }
-
-/// Constants must come out the same on a worker, which flushes denormals, as on a thread of the program's.
-class DefaultFloatMode {
-public:
-    DefaultFloatMode() {
-        std::fegetenv(&saved_);
-        std::fesetenv(FE_DFL_ENV);
-    }
-    DefaultFloatMode(const DefaultFloatMode&) = delete;
-    DefaultFloatMode& operator=(const DefaultFloatMode&) = delete;
-    ~DefaultFloatMode() { std::fesetenv(&saved_); }
-
-private:
-    std::fenv_t saved_{};
-};
 
 /// The code for one key. Its lock is held during the compile, so that a second caller waits for the first.
 struct Slot {
@@ -137,6 +123,7 @@ std::shared_ptr<const Code> Engine::compile(const Key& key, const std::function<
         return living;
     }
 
+    require_compiler_headroom(0);
     const std::string name = key.kind() + '-' + to_hex(digest).substr(0, 8);
     std::optional<std::string> object = state_->cache.load(digest);
     if (object) {

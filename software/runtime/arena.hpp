@@ -15,6 +15,7 @@ public:
     explicit Arena(size_t capacity) : memory_(capacity) {}
 
     std::byte* base() const { return memory_.data(); }
+    size_t capacity() const { return memory_.size(); }
     size_t used() const { return used_.load(std::memory_order_relaxed); }
     uint32_t offset_of(const void* item) const {
         return static_cast<uint32_t>(static_cast<const std::byte*>(item) - base());

@@ -1,5 +1,7 @@
 #include "runtime/memory.hpp"
 
+#include <polygfx/sdk/headroom.hpp>
+
 #include <sys/mman.h>
 
 #include <cstdint>
@@ -69,6 +71,13 @@ Memory::~Memory() {
         munmap(data_, size_);
     } else {
         operator delete(data_, cache_line);
+    }
+}
+
+void require_compiler_headroom(size_t more_bytes) {
+    constexpr size_t least = size_t{32} << 20;
+    if (!sdk::has_headroom(least + more_bytes)) {
+        throw std::bad_alloc();
     }
 }
 

@@ -39,4 +39,8 @@ private:
     size_t size_ = 0;
 };
 
+/// LLVM may end the process when an allocation fails. This throws std::bad_alloc unless a compile has room to start,
+/// and `more_bytes` besides.
+void require_compiler_headroom(size_t more_bytes);
+
 } // namespace pgfx::software

@@ -5,19 +5,14 @@
 
 #include <cfenv>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 
 namespace pgfx::software {
 
-/// The processors that this process can keep busy: its affinity mask, capped by its control groups' quotas.
-uint32_t usable_processors();
-
-/// The least quota, rounded up to whole processors, of the groups that `membership` (as /proc/self/cgroup) lists and of
-/// their ancestors, with the hierarchies mounted under `root`.
-std::optional<uint32_t> control_group_quota(const std::filesystem::path& membership, const std::filesystem::path& root);
+/// The bytes that this process may map, touched or not: what `ulimit -v` and `ulimit -d` allow.
+uint64_t usable_addresses();
 
 /// A thread that runs shaders. It takes none of the program's signals, has a stack of known size, rounds to nearest and
 /// flushes subnormals. It is joined on destruction.
@@ -33,8 +28,8 @@ private:
     pthread_t thread_{};
 };
 
-/// While it lives, the calling thread has the default floating-point mode, so the program's can't change what is folded
-/// at compile time.
+/// While it lives, the calling thread has the default floating-point mode, so neither the program's nor a worker's
+/// can change what is folded at compile time.
 class DefaultFloatMode {
 public:
     DefaultFloatMode();

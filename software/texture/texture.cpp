@@ -2,9 +2,8 @@
 
 #include "texture/block_compression.hpp"
 
+#include <polygfx/sdk/error.hpp>
 #include <polygfx/sdk/regions.hpp>
-
-#include <new>
 
 namespace pgfx::software {
 
@@ -42,7 +41,9 @@ Surface make_surface(const pgfx_texture_desc& desc, pgfx_format format) {
         size += pitch * rows * extent.depth * desc.layers * desc.samples;
     }
     if (size > max_texels) {
-        throw std::bad_alloc();
+        throw sdk::Error(PGFX_ERROR_OUT_OF_MEMORY, "texture_too_large",
+                         "it would hold " + std::to_string(size) + " texels, above the limit of " +
+                             std::to_string(max_texels));
     }
     surface.memory = Memory::zeroed(size * info.block_bytes + tail_padding);
     return surface;
@@ -62,6 +63,10 @@ Texture::Texture(const pgfx_texture_desc& desc) : desc_(desc) {
     } else {
         texels_ = make_surface(desc, desc.format);
     }
+}
+
+size_t Texture::decoded_bytes() const {
+    return is_compressed(desc_.format) ? texels_.memory.size() : 0;
 }
 
 Plane Texture::plane(uint32_t level, uint32_t layer, pgfx_aspect aspect, uint32_t sample) const {

@@ -46,13 +46,16 @@ struct Surface {
 /// A texture's memory. Its functions don't synchronise; the queue orders them.
 class Texture {
 public:
-    /// Throws std::bad_alloc, also for 2^31 texels or more.
+    /// Throws std::bad_alloc, and sdk::Error for 2^31 texels or more.
     explicit Texture(const pgfx_texture_desc& desc);
 
     const pgfx_texture_desc& desc() const { return desc_; }
 
     /// What shaders see: compressed textures are decoded when they are written.
     const Surface& texels(pgfx_aspect aspect) const { return aspect == PGFX_ASPECT_STENCIL ? stencil_ : texels_; }
+
+    /// What a compressed texture takes beyond its blocks; 0 for any other.
+    size_t decoded_bytes() const;
 
     /// Only of a texture with the attachment usage.
     Plane plane(uint32_t level, uint32_t layer, pgfx_aspect aspect, uint32_t sample) const;

@@ -179,7 +179,8 @@ BOOST_AUTO_TEST_CASE(a_compressed_texture_keeps_its_blocks_and_decodes_up_to_its
 }
 
 BOOST_AUTO_TEST_CASE(a_texture_too_large_to_index_is_out_of_memory) {
-    BOOST_CHECK_THROW(Texture({2048, 2048, 2048, 1, 1, 1, PGFX_DIMENSION_3D, PGFX_FORMAT_R8_UNORM}), std::bad_alloc);
+    BOOST_CHECK_THROW(Texture({2048, 2048, 2048, 1, 1, 1, PGFX_DIMENSION_3D, PGFX_FORMAT_R8_UNORM}),
+                      std::runtime_error);
 }
 
 BOOST_AUTO_TEST_CASE(a_fetch_sees_its_view_and_gives_zeros_outside_it) {

@@ -9,6 +9,10 @@ namespace {
 
 const pgfx_device_desc impatient{.backend = "software", .time_limit_ms = 100, .log_level = PGFX_LOG_OFF};
 
+constexpr const char* finest_patch = R"(
+    layout(vertices = 1) out;
+    void main() { gl_TessLevelOuter = float[](64, 64, 64, 64); gl_TessLevelInner = float[](64, 64); })";
+
 bool is_time_limit(const pgfx::Error& error) {
     return error.code() == PGFX_ERROR_DEVICE_LOST &&
            error.message().find("time limit of 100 ms") != std::string_view::npos;
@@ -75,9 +79,7 @@ BOOST_AUTO_TEST_CASE(so_are_the_finest_patches_with_the_widest_vertices) {
     constexpr float points_per_patch = 65 * 65;
     const Canvas canvas({.backend = "software:threads=1"}, 1, 1);
     const auto vertex = canvas.shader(PGFX_STAGE_VERTEX, "void main() {}");
-    const auto control = canvas.shader(PGFX_STAGE_TESS_CONTROL, R"(
-        layout(vertices = 1) out;
-        void main() { gl_TessLevelOuter = float[](64, 64, 64, 64); gl_TessLevelInner = float[](64, 64); })");
+    const auto control = canvas.shader(PGFX_STAGE_TESS_CONTROL, finest_patch);
     const auto evaluation = canvas.shader(PGFX_STAGE_TESS_EVALUATION, R"(
         layout(quads, point_mode) in;
         layout(location = 0) out vec4 ones[28];
@@ -107,6 +109,41 @@ BOOST_AUTO_TEST_CASE(so_are_the_finest_patches_with_the_widest_vertices) {
     });
     BOOST_TEST(canvas.picture.read<float>().at(0) == patches * points_per_patch);
     BOOST_TEST(canvas.counter("peak_geometry_bytes") < 48U << 20);
+}
+
+// Each patch is 8192 slivers that cross most of the 64 tiles. One alone is copied to each tile, and eight would be 56
+// MiB.
+BOOST_AUTO_TEST_CASE(a_batch_whose_triangles_all_cross_many_tiles_stays_small) {
+    const Canvas canvas({.backend = "software:threads=1"}, 512, 512);
+    const auto vertex = canvas.shader(PGFX_STAGE_VERTEX, "void main() {}");
+    const auto control = canvas.shader(PGFX_STAGE_TESS_CONTROL, finest_patch);
+    const auto evaluation = canvas.shader(PGFX_STAGE_TESS_EVALUATION, R"(
+        layout(quads) in;
+        void main() {
+            float end = mod(round(gl_TessCoord.x * 64), 2) * 2 - 1;
+            gl_Position = vec4(end * 0.8 + gl_TessCoord.y / 16, end * 0.99, 0, 1);
+        })");
+    const auto fragment =
+        canvas.shader(PGFX_STAGE_FRAGMENT, "layout(location = 0) out float one; void main() { one = 1; }");
+    const auto pipeline = canvas.device.create_render_pipeline(
+        {.vertex = {vertex},
+         .tess_control = {control},
+         .tess_evaluation = {evaluation},
+         .fragment = {fragment},
+         .primitive = {.topology = PGFX_TOPOLOGY_PATCHES, .patch_control_points = 1},
+         .colors = {{.format = PGFX_FORMAT_R32_FLOAT, .blend = true, .color = {.destination = PGFX_FACTOR_ONE}}}});
+    const auto draw = [&](uint32_t patches) {
+        canvas.run_pass([&](pgfx::RenderPass& pass) {
+            pass.set_pipeline(pipeline);
+            pass.draw(patches);
+        });
+        return canvas.picture.read<float>();
+    };
+    std::vector<float> expected = draw(1);
+    BOOST_TEST(expected[256 * 512 + 264] == 64);
+    std::ranges::for_each(expected, [](float& count) { count *= 8; });
+    BOOST_CHECK(draw(8) == expected);
+    BOOST_TEST(canvas.counter("peak_geometry_bytes") < 34U << 20);
 }
 
 BOOST_AUTO_TEST_CASE(a_pass_with_too_many_draws_keeps_each_ones_state) {

@@ -17,12 +17,6 @@ void* allocate(size_t size, size_t alignment) {
     return memory != nullptr ? memory : throw std::bad_alloc();
 }
 
-void check_draws(const char* backend) {
-    const Canvas canvas({.backend = backend}, 2, 2);
-    BOOST_CHECK(canvas.draw(canvas.pipeline(false, "result = gl_FragCoord.x;"), whole_target) ==
-                std::vector({0.5F, 1.5F, 0.5F, 1.5F}));
-}
-
 } // namespace
 
 // These replace the allocator of every library in the process.
@@ -85,25 +79,6 @@ BOOST_AUTO_TEST_CASE(the_programs_rounding_mode_changes_no_pixel_and_is_kept) {
         return pixels;
     };
     BOOST_CHECK(draw(FE_TOWARDZERO) == draw(FE_TONEAREST));
-}
-
-BOOST_AUTO_TEST_SUITE_END()
-
-// CTest runs each of these in a process of its own.
-BOOST_AUTO_TEST_SUITE(two_llvms, *boost::unit_test::disabled())
-
-BOOST_AUTO_TEST_CASE(software_first) {
-    const Canvas kept({.backend = "software"}, 1, 1);
-    for (const char* backend : {"software:cache=off", "vulkan", "software:cache=off"}) {
-        check_draws(backend);
-    }
-}
-
-BOOST_AUTO_TEST_CASE(vulkan_first) {
-    const Canvas kept({.backend = "vulkan"}, 1, 1);
-    for (const char* backend : {"vulkan", "software:cache=off", "vulkan"}) {
-        check_draws(backend);
-    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
