@@ -17,8 +17,10 @@ add_library(polygfx SHARED
     src/device/host.cpp
     src/device/layers.cpp
     src/device/log.cpp
+    src/device/memory_budget.cpp
     src/device/migration.cpp
     src/device/owners.cpp
+    src/device/statistics.cpp
     src/device/version.cpp
     src/encoder/attachments.cpp
     src/encoder/bindings.cpp

@@ -9,7 +9,7 @@ namespace {
 void no_arguments(Line& /*line*/) {}
 
 // The slot keeps its value after a destroy, so that a caller's mistakes, which Lifetimes reports, can't break the
-// table.
+// table. It comes before the create, which must be the last step that can fail.
 template <class Handle, class Value>
 void remember(sdk::SlotTable<Handle, Value>& table, Handle handle, Value value) {
     if (Value* earlier = table.find(handle)) {
@@ -75,8 +75,8 @@ void MinimalBackend::expect_no_open_frame(const Lock& held, const char* function
 }
 
 void MinimalBackend::create_buffer(pgfx_buffer buffer, const pgfx_buffer_desc& desc) {
-    create(__func__, buffer, desc);
     remember(buffer_memory_, buffer, desc.memory);
+    create(__func__, buffer, desc);
 }
 
 void MinimalBackend::write_buffer(pgfx_buffer buffer, uint64_t offset, std::span<const std::byte> data) {
@@ -95,8 +95,8 @@ void MinimalBackend::read_buffer(pgfx_buffer buffer, uint64_t offset, std::span<
 }
 
 void MinimalBackend::create_texture(pgfx_texture texture, const pgfx_texture_desc& desc) {
-    create(__func__, texture, desc);
     remember(texture_formats_, texture, desc.format);
+    create(__func__, texture, desc);
 }
 
 void MinimalBackend::write_texture(pgfx_texture texture, const pgfx_texture_region& region,

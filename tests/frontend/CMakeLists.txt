@@ -9,6 +9,7 @@ add_dependencies(polygfx-test-rig polygfx-test-present)
 target_compile_definitions(polygfx-test-rig PRIVATE "POLYGFX_TEST_PRESENT=\"${CMAKE_CURRENT_BINARY_DIR}\""
                                                     "POLYGFX_BACKEND_FOLDER=\"${CMAKE_LIBRARY_OUTPUT_DIRECTORY}\"")
 target_link_libraries(polygfx-test-rig PUBLIC polygfx::polygfx polygfx-mock-control polygfx-test-main)
+target_include_directories(polygfx-test-rig INTERFACE .)
 target_compile_options(polygfx-test-rig PRIVATE -O0)
 polygfx_embed_shaders(polygfx-test-rig shaders/plain.vert shaders/mesh.vert shaders/plain.frag shaders/rgb.frag
                       shaders/varying.frag shaders/textured.frag shaders/shadow.frag shaders/copy.comp
@@ -17,7 +18,7 @@ polygfx_embed_shaders(polygfx-test-rig shaders/plain.vert shaders/mesh.vert shad
 
 set(frontend "${PROJECT_SOURCE_DIR}/frontend/src")
 polygfx_add_test(frontend
-    SOURCES allocations.cpp commands.cpp devices.cpp error_cases.cpp error_cases_frames.cpp error_cases_objects.cpp
+    SOURCES commands.cpp devices.cpp error_cases.cpp error_cases_frames.cpp error_cases_objects.cpp
             lifetimes.cpp memory_backend.cpp owners.cpp surfaces.cpp switching.cpp zeroing.cpp
     LIBRARIES polygfx-test-rig)
 target_include_directories(test-frontend PRIVATE "${frontend}")
@@ -26,7 +27,8 @@ target_compile_definitions(test-frontend PRIVATE "POLYGFX_ERROR_PAGE=\"${PROJECT
 # The handle table is also tested from inside, where a slot's generations can be spent in a moment.
 find_package(fmt REQUIRED)
 polygfx_add_test(handles
-    SOURCES handles.cpp "${frontend}/core/object_table.cpp" "${frontend}/core/errors.cpp" "${frontend}/core/text.cpp"
+    SOURCES handles.cpp "${frontend}/core/arguments.cpp" "${frontend}/core/object_table.cpp"
+            "${frontend}/core/errors.cpp" "${frontend}/core/text.cpp"
     LIBRARIES polygfx::backend-abi fmt::fmt)
 target_include_directories(test-handles PRIVATE "${frontend}" "${PROJECT_SOURCE_DIR}/frontend/include")
 

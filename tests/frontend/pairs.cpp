@@ -189,7 +189,7 @@ BOOST_AUTO_TEST_CASE(contents_come_across_byte_for_byte_and_the_next_frame_match
     }
 }
 
-// Drivers keep a little heap memory of their own, so the exact count is checked on the mock, in allocations.cpp.
+// Drivers keep a little heap memory of their own, so the exact count is checked on the mock, in tests/limits.
 BOOST_AUTO_TEST_CASE(two_hundred_switches_leave_no_thread_file_or_memory_behind) {
     Scene scene("software");
     const auto go_round = [&] {

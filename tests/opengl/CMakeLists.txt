@@ -6,12 +6,7 @@ polygfx_add_test(opengl
     SOURCES context_test.cpp device_test.cpp glsl_test.cpp
     LIBRARIES polygfx polygfx::glsl polygfx-opengl)
 add_dependencies(test-opengl polygfx-backend-opengl)
-
-set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
-file(MAKE_DIRECTORY "${locales}")
-add_custom_command(OUTPUT "${locales}/de_DE/LC_NUMERIC" COMMAND localedef -i de_DE -f ISO-8859-1 "${locales}/de_DE" VERBATIM)
-target_sources(test-opengl PRIVATE "${locales}/de_DE/LC_NUMERIC")
-target_compile_definitions(test-opengl PRIVATE "LOCALES=\"${locales}\"")
+polygfx_use_comma_locale(test-opengl)
 
 find_library(POLYGFX_EGL_LIBRARY EGL REQUIRED)
 set(faulty "${CMAKE_CURRENT_BINARY_DIR}/faulty")

@@ -10,6 +10,18 @@ bool all_zero(const void* bytes, size_t size) {
     return std::all_of(first, first + size, [](char byte) { return byte == 0; });
 }
 
+std::string_view read_label(const char* label) {
+    const size_t length = label != nullptr ? strnlen(label, most_label_bytes + 1) : 0;
+    if (length > most_label_bytes) {
+        refuse(ErrorId::limit_exceeded, "the label is longer than the limit of {} bytes", most_label_bytes);
+    }
+    return {label, length};
+}
+
+void require_room_for_debug_group(uint32_t open) {
+    require_at_most(open + 1, most_open_debug_groups, "the number of open debug groups", "on their nesting");
+}
+
 void require_float_range(float value, float least, float most, const char* name) {
     if (!(value >= least && value <= most)) {
         refuse(ErrorId::bad_value, "{} is {}, and must be from {} to {}", name, value, least, most);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/errors.hpp"
+#include "core/limits.hpp"
 
 #include <polygfx/sdk/regions.hpp>
 
@@ -58,6 +59,19 @@ inline void require_range(uint64_t value, uint64_t least, uint64_t most, const c
     }
 }
 
+// For a bound that is the same on every device. `name` is its constant, or says what it is a limit on.
+inline void require_at_most(uint64_t value, uint64_t most, const char* what, const char* name) {
+    if (value > most) {
+        refuse(ErrorId::limit_exceeded, "{} is {}, above the limit {} of {}", what, value, name, most);
+    }
+}
+
+// A label or the name of a debug group, which may be null.
+std::string_view read_label(const char* label);
+
+// Refuses a further debug group where `open` are open already.
+void require_room_for_debug_group(uint32_t open);
+
 // NaN is in no range.
 void require_float_range(float value, float least, float most, const char* name);
 void require_finite(float value, const char* name);
@@ -110,6 +124,9 @@ std::vector<T> read_list(const T* elements, uint32_t count, uint32_t stride, con
         return {};
     }
     require_pointer(elements, name);
+    if (count > most_list_elements) {
+        refuse(ErrorId::limit_exceeded, "`{}` has {} elements, above the limit of {}", name, count, most_list_elements);
+    }
     resolve_default(stride, sizeof(T));
     if (stride < sizeof(T)) {
         refuse(ErrorId::bad_stride, "the stride of `{}` is {}, and an element has {} bytes", name, stride, sizeof(T));

@@ -15,9 +15,10 @@
     X(foreign_handle, INVALID_ARGUMENT, "A handle belongs to another device.")                                         \
     X(not_owner, INVALID_ARGUMENT, "The object, frame or device is another owner's, and not shared for this.")         \
     X(missing_feature, UNSUPPORTED, "The device lacks a feature that the call needs.")                                 \
-    X(limit_exceeded, UNSUPPORTED, "A size or a count is above one of the device's limits.")                           \
+    X(limit_exceeded, UNSUPPORTED, "A size or a count is above one of the device's limits, or polygfx's.")             \
     X(format_unsupported, UNSUPPORTED, "The device can't use the format in this way.")                                 \
     X(out_of_memory, OUT_OF_MEMORY, "The host or the device has no memory, or no handle, to spare.")                   \
+    X(over_budget, OUT_OF_MEMORY, "The device's objects and recovery copies would pass `memory_budget`.")              \
     X(bad_backend_string, INVALID_ARGUMENT,                                                                            \
       "The backend string has an empty entry, or a repeated or misplaced option.")                                     \
     X(unknown_option, INVALID_ARGUMENT, "The backend has no option of that name.")                                     \

@@ -13,13 +13,13 @@ namespace pgfx::frontend {
 class ObjectTable;
 
 // What an object's bytes count as, in the statistics.
-enum class Storage : uint8_t { buffer, color, depth };
+enum class Storage : uint8_t { buffer, color, depth, commands };
 
 // The handles that the program has, by kind, and their bytes.
 struct Census {
     std::array<uint32_t, kind_count> live{};
     std::array<uint32_t, kind_count> peak{};
-    std::array<uint64_t, 3> bytes{};
+    std::array<uint64_t, 4> bytes{};
 };
 
 // The program's handle, each frame that uses an object, and each object that is built on it hold one reference. Once it
@@ -50,6 +50,7 @@ public:
     uint64_t bytes = 0;
     Storage storage = Storage::buffer;
     bool in_backend = false; // The backend is owed a destroy_*.
+    bool charged = false;    // Its bytes count against the memory budget.
     bool internal = false;   // The frontend made it for itself. It is no one's, and is not counted.
 
 private:

@@ -1,6 +1,6 @@
 #include "core/object_table.hpp"
 
-#include "core/errors.hpp"
+#include "core/arguments.hpp"
 #include "core/text.hpp"
 
 namespace pgfx::frontend {
@@ -27,21 +27,22 @@ void require_kind(uint64_t id, Kind kind) {
 
 Ref<Object> ObjectTable::insert(std::unique_ptr<Object> object, Kind kind, const char* label, uint64_t owner) {
     object->owner = owner;
-    object->label = or_empty(label);
+    object->label = read_label(label);
     object->table_ = this;
 
     const std::lock_guard lock(mutex_);
     Slots& slots = kinds_[static_cast<size_t>(kind)];
+    if (slots.taken == most_objects || (slots.first_free == no_slot && slots.all.size() == slot_count)) {
+        refuse(ErrorId::out_of_memory, "all {} slots for a {} are taken", slots.taken, kind_name(kind));
+    }
     if (slots.first_free == no_slot) {
-        if (slots.all.size() == slot_count) {
-            refuse(ErrorId::out_of_memory, "all {} slots for a {} are taken", slot_count, kind_name(kind));
-        }
         slots.all.push_back({.generation = inherited_generations_});
         slots.first_free = static_cast<uint32_t>(slots.all.size() - 1);
     }
     const uint32_t index = slots.first_free;
     Slot& slot = slots.all[index];
     slots.first_free = slot.next_free;
+    ++slots.taken;
     spent_generations_ = std::max(spent_generations_, ++slot.generation);
     object->id = object_handle(kind, device_, slot.generation, index);
     slot.object = std::move(object);
@@ -158,6 +159,20 @@ std::vector<Ref<Object>> ObjectTable::snapshot() {
     return objects;
 }
 
+Ref<Object> ObjectTable::next_owned_by(uint64_t owner, uint64_t& position) {
+    const std::lock_guard lock(mutex_);
+    while (position / slot_count < kind_count) {
+        const std::vector<Slot>& slots = kinds_[position / slot_count].all;
+        if (position % slot_count >= slots.size()) {
+            position += slot_count - position % slot_count;
+        } else if (Object* object = slots[position++ % slot_count].object.get();
+                   object != nullptr && object->published() && object->owner == owner) {
+            return Ref<Object>(*object);
+        }
+    }
+    return {};
+}
+
 Census& ObjectTable::census_locked(uint64_t owner) {
     return owner == 0 ? census_ : static_cast<Owner&>(find_locked(owner, Kind::owner)).census;
 }
@@ -191,6 +206,7 @@ void ObjectTable::erase(Object& object) {
     const uint32_t index = PGFX_SLOT(object.id);
     Slot& slot = slots.all[index];
     doomed = std::move(slot.object);
+    --slots.taken;
     // A slot whose generations are spent is retired, so that no stale handle ever comes back to life.
     if (slot.generation < last_generation) {
         slot.next_free = std::exchange(slots.first_free, index);

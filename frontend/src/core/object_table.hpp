@@ -56,6 +56,9 @@ public:
     // Every object that is still used, published or not, each after those that it is built on.
     std::vector<Ref<Object>> snapshot();
 
+    // Walks an owner's published objects without allocating. `position` starts at 0, and the last result is null.
+    Ref<Object> next_owned_by(uint64_t owner, uint64_t& position);
+
     // Of one owner; for 0, of the whole device.
     Census census(uint64_t owner);
     void reset_peaks(uint64_t owner);
@@ -106,6 +109,7 @@ private:
     struct Slots {
         std::vector<Slot> all;
         uint32_t first_free = no_slot;
+        uint32_t taken = 0;
     };
 
     Ref<Object> insert(std::unique_ptr<Object> object, Kind kind, const char* label, uint64_t owner);

@@ -1,5 +1,6 @@
 #include "device/checker.hpp"
 
+#include "core/arguments.hpp"
 #include "core/formats.hpp"
 #include "core/text.hpp"
 

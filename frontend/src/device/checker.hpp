@@ -28,11 +28,4 @@ private:
     Needs* needs_;
 };
 
-// For a bound that is the same on every device. `name` is its constant.
-inline void require_at_most(uint64_t value, uint64_t most, const char* what, const char* name) {
-    if (value > most) {
-        refuse(ErrorId::limit_exceeded, "{} is {}, above the limit {} of {}", what, value, name, most);
-    }
-}
-
 } // namespace pgfx::frontend

@@ -25,9 +25,9 @@ void resolve(pgfx_device_desc& desc) {
     resolve_default(desc.frames_in_flight, 2);
     require_range(desc.frames_in_flight, 1, PGFX_MAX_FRAMES_IN_FLIGHT, "`frames_in_flight`");
     require_reserved(desc.reserved, "pgfx_device_desc");
-    resolve_default(desc.frame_bytes, uint64_t{1} << 30);
+    resolve_default(desc.frame_bytes, default_frame_bytes);
     desc.frame_bytes = std::min<uint64_t>(desc.frame_bytes, INT64_MAX);
-    resolve_default(desc.time_limit_ms, 60000);
+    resolve_default(desc.time_limit_ms, default_time_limit_ms);
     desc.application = or_empty(desc.application);
 }
 
@@ -82,9 +82,10 @@ Device::Device(const pgfx_device_desc& desc, std::shared_ptr<Log> its_log)
       frame_bytes(desc.frame_bytes), no_recovery_copies(desc.no_recovery_copies != 0),
       policy(std::make_unique<BackendPolicy>(settings, *log, desc.backend)),
       objects(entry.index(), entry.spent_generations()), mutex(*log), frames(*this, desc.frames_in_flight),
-      mipmap_drawer(std::make_unique<MipmapDrawer>(*this)) {
+      mipmap_drawer(std::make_unique<MipmapDrawer>(*this)), memory(desc.memory_budget) {
     policy->open_next([&](std::unique_ptr<Backend> opened, bool has_next) {
         backend = std::move(opened);
+        memory.set_adapter(backend->adapter().kind);
         keeps_copies = has_next && !no_recovery_copies;
     });
 }
@@ -121,6 +122,7 @@ void Device::collect_locked() noexcept {
         if (object.in_backend) {
             backend->destroy(object.id);
         }
+        memory.refund(object);
     });
 }
 

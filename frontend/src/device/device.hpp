@@ -6,6 +6,7 @@
 #include "device/checker.hpp"
 #include "device/device_lock.hpp"
 #include "device/directory.hpp"
+#include "device/memory_budget.hpp"
 #include "frame/frame_queue.hpp"
 
 #include <polygfx/statistics.h>
@@ -63,7 +64,7 @@ public:
     std::unique_ptr<MipmapDrawer> mipmap_drawer;
     std::vector<BackendChange> changes;
     pgfx_statistics events{}; // Only the counts of events.
-    uint64_t recovery_bytes = 0;
+    MemoryBudget memory;
 };
 
 // A call in progress. Whatever it leaves unused is destroyed as it ends.

@@ -135,8 +135,12 @@ std::vector<std::string> search_folders(const pgfx_search_desc* search) {
 }
 
 Refusal take_backend_report(ErrorId id) {
-    Refusal refusal{id, reported_message[0] != '\0' ? printable(reported_message) : "it gave no cause",
-                    printable(reported_reason)};
+    Refusal refusal{id, "out of memory", "out_of_memory"}; // These are short enough to need no allocation.
+    try {
+        refusal = {id, reported_message[0] != '\0' ? printable(reported_message) : "it gave no cause",
+                   printable(reported_reason)};
+    } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): a loss must be noted even without its cause.
+    }
     reported_reason[0] = '\0';
     reported_message[0] = '\0';
     return refusal;

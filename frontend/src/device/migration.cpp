@@ -55,22 +55,29 @@ BackendPolicy::Adopt adopter(Migration& migration) {
     return [&](std::unique_ptr<Backend> next, bool has_next) { migration.move_to(std::move(next), has_next); };
 }
 
-bool move_to_next_entry(Device& device, Migration& migration) {
-    BackendPolicy& policy = *device.policy;
-    if (!device.backend->lost() || !policy.has_next()) {
-        return false; // Another thread came first.
-    }
-    policy.pass_over(device.backend->name(), {ErrorId::device_lost, device.backend->loss_cause(), {}});
+bool open_next_entry(Device& device, BackendPolicy& policy, Migration& migration) {
     while (policy.has_next()) {
         try {
             policy.open_next(adopter(migration));
-            device.degraded = true;
             return true;
         } catch (const Refusal& refusal) {
             device.log->emit(PGFX_LOG_ERROR, "recovery_failed", {{"message", refusal.message.c_str()}});
         }
     }
     return false;
+}
+
+// It works on a copy of the list, so that no entry is used up if the host runs out of memory meanwhile.
+bool move_to_next_entry(Device& device, Migration& migration) {
+    if (!device.backend->lost() || !device.policy->has_next()) {
+        return false; // Another thread came first.
+    }
+    auto policy = std::make_unique<BackendPolicy>(*device.policy);
+    policy->pass_over(device.backend->name(), {ErrorId::device_lost, device.backend->loss_cause(), {}});
+    const bool moved = open_next_entry(device, *policy, migration);
+    device.policy = std::move(policy);
+    device.degraded = device.degraded || moved;
+    return moved;
 }
 
 void switch_backend(DeviceVisit& visit, const char* text) {
@@ -91,19 +98,30 @@ void switch_backend(DeviceVisit& visit, const char* text) {
     });
 }
 
-std::vector<BackendChange> take_changes(Device& device, uint64_t owner) {
+// A change with the list that its view points to.
+struct ChangeView {
+    BackendChange change;
+    std::vector<pgfx_lost_contents> lost;
+};
+
+// The changes count as told only once nothing is left to allocate.
+std::vector<ChangeView> take_changes(Device& device, uint64_t owner) {
     const DeviceLock lock(device.mutex);
-    std::vector<BackendChange> taken;
+    std::vector<ChangeView> views;
+    views.reserve(device.changes.size());
     for (const BackendChange& change : device.changes) {
         if (std::ranges::find(change.untold, owner) != change.untold.end()) {
-            taken.push_back(change);
+            ChangeView& view = views.emplace_back(ChangeView{change, {}});
+            for (const auto& [id, name] : view.change.lost) {
+                view.lost.push_back({id, name.c_str()});
+            }
         }
     }
     for (BackendChange& change : device.changes) {
         std::erase(change.untold, owner);
     }
     std::erase_if(device.changes, [](const BackendChange& change) { return change.untold.empty(); });
-    return taken;
+    return views;
 }
 
 } // namespace
@@ -186,6 +204,7 @@ void Migration::roll_back(const Backend& next) noexcept {
     }
     rebuilt_.clear();
     drop_new_copies();
+    device_.memory.set_adapter(device_.backend->adapter().kind);
 }
 
 BackendChange Migration::describe_change(const Backend& next) const {
@@ -228,6 +247,8 @@ void Migration::move_to(std::unique_ptr<Backend> next, bool has_next) {
     std::string lost_names;
     try {
         check_needs(*next);
+        device_.memory.set_adapter(next->adapter().kind);
+        device_.memory.require_kept(keeps_copies);
         rebuild(*next);
         move_contents(mover);
         change = describe_change(*next);
@@ -301,12 +322,7 @@ pgfx_result pgfx_switch_backend(pgfx_device device, const char* backend) {
 pgfx_result pgfx_take_backend_changes(pgfx_device handle, pgfx_backend_change_callback callback, void* user) {
     return device_call("take_backend_changes", handle, [&](Device& device) {
         require_pointer(callback, "callback");
-        for (const BackendChange& change : take_changes(device, DeviceVisit::caller())) {
-            std::vector<pgfx_lost_contents> lost;
-            lost.reserve(change.lost.size());
-            for (const auto& [id, name] : change.lost) {
-                lost.push_back({id, name.c_str()});
-            }
+        for (const auto& [change, lost] : take_changes(device, DeviceVisit::caller())) {
             const pgfx_backend_change view{change.from.c_str(),
                                            change.to.c_str(),
                                            change.cause.c_str(),

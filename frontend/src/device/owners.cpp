@@ -1,21 +1,11 @@
-// Owners, and the statistics of what they and the device hold.
+// Owners: further faces of a device, each with objects of its own.
 #include "encoder/encoder.hpp"
 #include "objects/creation.hpp"
 
 #include <polygfx/owners.h>
-#include <polygfx/statistics.h>
-
-#include <cstdio>
 
 namespace pgfx::frontend {
 namespace {
-
-pgfx_object_counts to_counts(const std::array<uint32_t, kind_count>& by_kind) {
-    const auto of = [&](Kind kind) { return by_kind[static_cast<size_t>(kind)]; };
-    return {of(Kind::buffer),        of(Kind::texture),       of(Kind::sampler),         of(Kind::bind_group_layout),
-            of(Kind::bind_group),    of(Kind::shader_module), of(Kind::render_pipeline), of(Kind::compute_pipeline),
-            of(Kind::render_bundle), of(Kind::query_set),     of(Kind::surface),         of(Kind::owner)};
-}
 
 void cancel_open_work(Device& device, uint64_t owner) {
     DeviceLock lock(device.mutex);
@@ -34,10 +24,8 @@ void drop_owner(Device& device, uint64_t owner) {
         return;
     }
     cancel_open_work(device, owner);
-    for (const Ref<Object>& object : device.objects.snapshot()) {
-        if (object->owner != owner || !object->published()) {
-            continue;
-        }
+    uint64_t position = 0;
+    while (const Ref<Object> object = device.objects.next_owned_by(owner, position)) {
         if (kind_of(object->id) == Kind::owner) {
             drop_owner(device, object->id);
         } else {
@@ -67,33 +55,5 @@ pgfx_result pgfx_join_frame(pgfx_device owner, pgfx_frame frame, pgfx_frame* joi
         const DeviceLock lock(device.mutex);
         device.frames.find(frame);
         *joined = device.frames.join(DeviceVisit::caller());
-    });
-}
-
-pgfx_result pgfx_get_statistics_sized(pgfx_device handle, pgfx_statistics* statistics, size_t size) {
-    return device_call("get_statistics", handle, [&](Device& device) {
-        const Census census = device.objects.census(DeviceVisit::caller());
-        const DeviceLock lock(device.mutex);
-        pgfx_statistics result = device.events;
-        result.live = to_counts(census.live);
-        result.peak = to_counts(census.peak);
-        result.buffer_bytes = census.bytes[static_cast<size_t>(Storage::buffer)];
-        result.color_bytes = census.bytes[static_cast<size_t>(Storage::color)];
-        result.depth_bytes = census.bytes[static_cast<size_t>(Storage::depth)];
-        result.recovery_bytes = device.recovery_bytes;
-        std::snprintf(result.backend, sizeof result.backend, "%s", device.backend->name());
-        result.forced = device.policy->forced();
-        result.degraded = device.degraded;
-        write_output(statistics, size, result, "statistics");
-    });
-}
-
-pgfx_result pgfx_reset_statistics(pgfx_device handle) {
-    return device_call("reset_statistics", handle, [&](Device& device) {
-        device.objects.reset_peaks(DeviceVisit::caller());
-        if (DeviceVisit::caller() == 0) {
-            const DeviceLock lock(device.mutex);
-            device.events = {};
-        }
     });
 }

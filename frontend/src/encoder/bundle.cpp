@@ -59,10 +59,14 @@ Ref<RenderBundle> Encoder::finish_bundle() {
     made->needs.formats_for(PGFX_CAN_ATOMIC) = state_.used_atomically;
     checker.require_all(made->needs);
     resolve_targets(checker, made->desc);
+    made->bytes = recording_.commands.size() + recording_.uploads.size();
+    made->storage = Storage::commands;
 
     std::swap(made->recording, recording_);
     try {
-        const DeviceLock lock(device_.mutex);
+        DeviceLock lock(device_.mutex);
+        make_room_in_budget(device_, lock, made->bytes, 0);
+        device_.memory.charge(*made);
         create_in_backend(device_, *made);
     } catch (...) {
         std::swap(made->recording, recording_);

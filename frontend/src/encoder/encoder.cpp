@@ -50,7 +50,7 @@ void Encoder::reset(Role role, Budget& budget) {
 }
 
 void Encoder::open_label(const char* label) {
-    label_ = or_empty(label);
+    label_ = read_label(label);
     if (role_ == bundle) {
         return;
     }
@@ -124,7 +124,7 @@ bool Encoder::writes(const Resource& resource) const {
 }
 
 void Encoder::put_debug_group(const char* name) {
-    const size_t length = std::strlen(name);
+    const size_t length = read_label(name).size();
     const size_t upload = upload_room(length + 1);
     make_room(sizeof(pgfx_cmd_push_debug_group));
     recording_.uploads.reserve_more(upload);
@@ -139,6 +139,7 @@ void Encoder::put_debug_group(const char* name) {
 
 void Encoder::push_debug_group(const char* name) {
     require_pointer(name, "name");
+    require_room_for_debug_group(state_.open_debug_groups);
     put_debug_group(name);
     ++state_.open_debug_groups;
 }
@@ -165,7 +166,7 @@ void Encoder::finish_pass(Frame& frame) {
     const std::span<const Use> uses = role_ == render_pass ? uses_.uses() : dispatch_scopes_;
     const size_t closing_bytes = prepaid_;
     recording_.commands.reserve_more(closing_bytes);
-    frame.make_room_for_pass(recording_, closing_bytes, uses.size(), held_.size());
+    frame.make_room_for_pass(recording_, closing_bytes, uses, held_.size());
     if (role_ == render_pass) {
         recording_.commands.at<ScopedCommand>(recording_.scopes[0]).scope.use_count =
             static_cast<uint32_t>(uses.size());

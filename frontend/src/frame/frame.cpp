@@ -1,6 +1,6 @@
 #include "frame/frame.hpp"
 
-#include "core/errors.hpp"
+#include "core/arguments.hpp"
 #include "frame/zeroing.hpp"
 
 namespace pgfx::frontend {
@@ -20,6 +20,7 @@ void Frame::open(uint64_t number, uint64_t cap, pgfx_stages stages) {
     work = {};
     budget.reset(cap);
     open_debug_groups_ = 0;
+    clears_ = 0;
 }
 
 void Frame::retire() {
@@ -39,19 +40,37 @@ void Frame::retire() {
     window_images_.clear();
 }
 
-// The main track always has room for the other one too, so that closing a pass can't fail.
-void Frame::reserve(size_t command_bytes, uint64_t upload_bytes, size_t steps, size_t uses, size_t objects) {
-    main_.commands.reserve_more(command_bytes + after_pass_.commands.size());
+size_t Frame::most_clears(std::span<const Use> uses) const {
+    size_t count = 0;
+    for (const Use& use : uses) {
+        count += Zeroing::most_insertions(use, use.effect.resource->cleared_by_frame == number_);
+    }
+    return count;
+}
+
+// The main track always has room for the other one too, so that closing a pass can't fail. Likewise there is room for
+// what `finish` may do, most of which is never touched.
+void Frame::reserve(size_t command_bytes, uint64_t upload_bytes, size_t steps, size_t uses, size_t objects,
+                    size_t clears) {
+    clears += clears_;
+    command_bytes += after_pass_.commands.size();
+    main_.commands.reserve_more(command_bytes);
+    rewritten_.reserve_more(main_.commands.size() + command_bytes + clears * Zeroing::most_insertion_bytes);
     reserve_more(main_.steps, steps + after_pass_.steps.size());
     uploads_.reserve_more(upload_room(upload_bytes));
-    reserve_more(uses_, uses);
-    reserve_more(effects_, uses);
+    reserve_more(uses_, uses + most_per_step * clears);
+    reserve_more(effects_, uses + most_per_step * clears);
     reserve_more(held_, objects);
 }
 
-void Frame::make_room(size_t command_bytes, uint64_t upload_bytes, size_t steps) {
+void Frame::make_room_for_pass(const Recording& pass, size_t closing_bytes, std::span<const Use> uses, size_t objects) {
+    reserve(pass.commands.size() + closing_bytes, pass.uploads.size(), 1, uses.size(), objects, most_clears(uses));
+}
+
+void Frame::make_room(size_t command_bytes, uint64_t upload_bytes, std::initializer_list<Use> uses, size_t steps) {
     budget.require(command_bytes + (upload_bytes != 0 ? upload_room(upload_bytes) : 0));
-    reserve(2 * command_bytes, upload_bytes, 2 * steps, most_per_step * steps, 2 * most_per_step * steps);
+    reserve(2 * command_bytes, upload_bytes, 2 * steps, most_per_step * steps, 2 * most_per_step * steps,
+            most_clears(uses));
     after_pass_.commands.reserve_more(command_bytes);
     reserve_more(after_pass_.steps, steps);
 }
@@ -65,8 +84,9 @@ pgfx_upload Frame::upload(uint64_t size) {
 
 // The pop is paid for with the push, so that a full frame can still be ended.
 void Frame::push_debug_group(const char* name) {
-    const size_t length = std::strlen(name);
-    make_room(sizeof(pgfx_cmd_push_debug_group) + sizeof(pgfx_cmd_pop_debug_group), length + 1);
+    require_room_for_debug_group(open_debug_groups_);
+    const size_t length = read_label(name).size();
+    make_room(sizeof(pgfx_cmd_push_debug_group) + sizeof(pgfx_cmd_pop_debug_group), length + 1, {});
     const pgfx_upload text = upload(length + 1);
     std::memcpy(upload_data(text), name, length + 1);
     const auto command = stamped(pgfx_cmd_push_debug_group{.name = {text.offset, length}});
@@ -80,7 +100,7 @@ void Frame::pop_debug_group() {
         refuse(ErrorId::unbalanced_debug_group, "the frame has no open debug group");
     }
     const auto command = stamped(pgfx_cmd_pop_debug_group{});
-    reserve(sizeof command, 0, 1, 0, 0);
+    reserve(sizeof command, 0, 1, 0, 0, 0);
     budget.refund(sizeof command);
     add_step(bytes_of(command), {}, Placement::in_order, false);
     --open_debug_groups_;
@@ -89,6 +109,7 @@ void Frame::pop_debug_group() {
 void Frame::add_use(const Use& use) {
     uses_.emplace_back(use.listed).stages &= stages_;
     effects_.push_back(use.effect);
+    clears_ += Zeroing::most_insertions(use, std::exchange(use.effect.resource->cleared_by_frame, number_) == number_);
     if (use.writes()) {
         use.effect.resource->written_by_frame = number_;
     }
@@ -140,7 +161,7 @@ void Frame::add_pass(const Recording& pass, std::span<const Use> uses, std::span
 }
 
 void Frame::make_room_for_window() {
-    reserve_more(held_, 2);
+    reserve(0, 0, 0, 0, 2, 1);
     reserve_more(surfaces_, 1);
     reserve_more(window_images_, 1);
 }
@@ -149,7 +170,9 @@ void Frame::add_window(Object& surface, Texture& image) {
     hold(surface);
     hold(image);
     image.held_by_frame = number_;
-    surfaces_.push_back(&surface);
+    image.cleared_by_frame = number_;
+    ++clears_;
+    surfaces_.emplace_back(surface);
     window_images_.push_back(&image);
 }
 
@@ -163,7 +186,7 @@ void Frame::close_pass() {
     after_pass_.steps.clear();
 }
 
-pgfx_command_list Frame::finish(bool cancelled) {
+pgfx_command_list Frame::finish(bool cancelled) noexcept {
     const ByteBuffer& commands = Zeroing(*this).run(cancelled);
     return {commands.data(), commands.size(), uploads_.data(), uploads_.size(), uses_.data(), uses_.size()};
 }

@@ -29,8 +29,8 @@ public:
     // Lets go of the objects.
     void retire();
 
-    // Refuses what would pass the cap. Afterwards, adding that much can't fail.
-    void make_room(size_t command_bytes, uint64_t upload_bytes, size_t steps = 1);
+    // Refuses what would pass the cap. Afterwards, adding that much can't fail, and nor can ending the frame.
+    void make_room(size_t command_bytes, uint64_t upload_bytes, std::initializer_list<Use> uses, size_t steps = 1);
 
     // These need the room to have been made.
     pgfx_upload upload(uint64_t size);
@@ -45,7 +45,7 @@ public:
     // A command of the frame's own, which is dropped if the frame is cancelled. It makes its own room.
     template <class Command>
     void add(const Command& command, std::initializer_list<Use> uses) {
-        make_room(sizeof command, 0);
+        make_room(sizeof command, 0, uses);
         add_step(bytes_of(stamped(command)), uses, Placement::in_order, false);
     }
 
@@ -54,15 +54,13 @@ public:
     uint32_t open_debug_groups() const { return open_debug_groups_; }
 
     // A pass has paid for its own bytes. Adding it takes the references in `held`.
-    void make_room_for_pass(const Recording& pass, size_t closing_bytes, size_t uses, size_t objects) {
-        reserve(pass.commands.size() + closing_bytes, pass.uploads.size(), 1, uses, objects);
-    }
+    void make_room_for_pass(const Recording& pass, size_t closing_bytes, std::span<const Use> uses, size_t objects);
     void add_pass(const Recording& pass, std::span<const Use> uses, std::span<Ref<Object>> held);
 
     // The image will be defined when the frame ends, whatever the frame does.
     void make_room_for_window();
     void add_window(Object& surface, Texture& image);
-    std::span<Object* const> surfaces() const { return surfaces_; }
+    std::vector<Ref<Object>>& surfaces() { return surfaces_; }
 
     // Lands the writes that were waiting for the pass to end.
     void close_pass();
@@ -71,7 +69,7 @@ public:
     uint64_t number() const { return number_; }
 
     // Adds the clears that lazy zeroing needs, and drops all but the writes if the frame is cancelled.
-    pgfx_command_list finish(bool cancelled);
+    pgfx_command_list finish(bool cancelled) noexcept;
 
     Budget budget;
     Work work;
@@ -87,11 +85,13 @@ private:
     void add_step(std::span<const std::byte> commands, std::initializer_list<Use> uses, Placement placement,
                   bool is_write);
     void add_use(const Use& use);
-    void reserve(size_t command_bytes, uint64_t upload_bytes, size_t steps, size_t uses, size_t objects);
+    void reserve(size_t command_bytes, uint64_t upload_bytes, size_t steps, size_t uses, size_t objects, size_t clears);
+    size_t most_clears(std::span<const Use> uses) const;
 
     uint64_t number_ = 0;
     pgfx_stages stages_ = 0;
     uint32_t open_debug_groups_ = 0;
+    size_t clears_ = 0; // The most that lazy zeroing can add.
     Track main_;
     Track after_pass_;
     ByteBuffer rewritten_;
@@ -99,7 +99,7 @@ private:
     std::vector<pgfx_use> uses_;
     std::vector<Effect> effects_; // Beside the uses.
     std::vector<Ref<Object>> held_;
-    std::vector<Object*> surfaces_;
+    std::vector<Ref<Object>> surfaces_;
     std::vector<Texture*> window_images_;
 };
 

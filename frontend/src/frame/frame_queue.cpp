@@ -71,8 +71,8 @@ pgfx_frame FrameQueue::begin(uint64_t owner) {
 }
 
 Frame& FrameQueue::take_open() {
-    for (Object* surface : open_->surfaces()) {
-        static_cast<Surface*>(surface)->withdraw_image(device_);
+    for (const Ref<Object>& surface : open_->surfaces()) {
+        static_cast<Surface&>(*surface).withdraw_image(device_);
     }
     faces_.clear();
     ended_ = open_->number();
@@ -90,12 +90,7 @@ void FrameQueue::end_with_nothing() {
 // On a lost device the frame is finished as if cancelled, which notes its writes for the recovery.
 uint64_t FrameQueue::submit(bool cancelled) {
     Frame& frame = take_open();
-    pgfx_command_list list{};
-    try {
-        list = frame.finish(cancelled || backend().lost());
-    } catch (const std::bad_alloc&) {
-        backend().lose(PGFX_OK, {ErrorId::device_lost, "out of memory", "out_of_memory"});
-    }
+    const pgfx_command_list list = frame.finish(cancelled || backend().lost());
     if (backend().lost()) {
         end_with_nothing();
         backend().refuse_lost();
@@ -123,12 +118,9 @@ void FrameQueue::count_frame(const Work& work) {
 
 // Presenting lets go of the lock, and another thread may then retire the frame, so the surfaces are held apart.
 uint64_t FrameQueue::close(DeviceLock& lock, bool cancelled) {
-    const Frame& frame = *open_;
-    std::vector<Ref<Object>> surfaces = std::move(spare_surfaces_);
-    for (Object* surface : frame.surfaces()) {
-        surfaces.emplace_back(*surface);
-    }
+    Frame& frame = *open_;
     const uint64_t number = submit(cancelled);
+    std::vector<Ref<Object>> surfaces = std::exchange(frame.surfaces(), {});
     if (!cancelled) {
         count_frame(frame.work);
     }
@@ -141,7 +133,9 @@ uint64_t FrameQueue::close(DeviceLock& lock, bool cancelled) {
         }
     }
     surfaces.clear();
-    spare_surfaces_ = std::move(surfaces);
+    if (frame.surfaces().empty()) {
+        frame.surfaces().swap(surfaces); // For its memory.
+    }
     return number;
 }
 

@@ -106,7 +106,6 @@ private:
     std::vector<Face> faces_; // The open frame's handles. The first began it.
     uint64_t entered_ = 0;    // The one through which the open pass was begun.
     std::chrono::steady_clock::time_point begun_at_;
-    std::vector<Ref<Object>> spare_surfaces_; // Memory for `close`.
     uint64_t ended_ = 0;
     uint64_t accepted_ = 0; // The last that the backend took.
     uint64_t finished_ = 0;

@@ -144,7 +144,7 @@ std::shared_ptr<const MipmapDrawer::Plan> MipmapDrawer::plan(Texture& texture) {
 void MipmapDrawer::draw(Frame& frame, Texture& texture, const Plan& plan, Placement placement) {
     const uint32_t layers = texture.desc.layers;
     const size_t passes = plan.sources.size() * layers;
-    frame.make_room(passes * sizeof(Pass), 0, passes);
+    frame.make_room(passes * sizeof(Pass), 0, {plan.sources[0]->render_uses[0]}, passes);
     frame.hold(*plan.pipeline);
     for (uint32_t level = 1; level < texture.desc.levels; ++level) {
         frame.hold(*plan.sources[level - 1]);

@@ -15,7 +15,7 @@ void ask_backend(Device& device, Texture& texture) {
     const DeviceLock lock(device.mutex);
     if (Frame* frame = device.frames.open_frame()) {
         const Placement placement = place_write(device, texture);
-        frame->make_room(sizeof(pgfx_cmd_generate_mipmaps), 0);
+        frame->make_room(sizeof(pgfx_cmd_generate_mipmaps), 0, {source});
         frame->add_write(pgfx_cmd_generate_mipmaps{.texture = {texture.id}}, {source, rest}, placement);
         return;
     }

@@ -14,7 +14,26 @@ void extend(Device& device, Resource& resource, size_t subresource, uint64_t siz
     std::vector<std::byte>& copy = resource.copies[subresource];
     const size_t before = copy.size();
     copy.resize(std::max<size_t>(before, size));
-    device.recovery_bytes += copy.size() - before;
+    device.memory.add_copy(copy.size() - before);
+}
+
+uint64_t shortfall(const Resource& resource, size_t subresource, uint64_t size) {
+    return size - std::min<uint64_t>(size, resource.copies.empty() ? 0 : resource.copies[subresource].size());
+}
+
+// It is fit to become the buffer's `defined_bytes`.
+uint64_t copy_size(const Buffer& buffer, uint64_t end) {
+    return std::min(align_up(end, 4), buffer.desc.size);
+}
+
+// Calls `visit(subresource, size)` for each copy that the region lies in.
+template <class Visit>
+void for_each_copy(const Texture& texture, const pgfx_texture_region& region, const Visit& visit) {
+    const uint64_t size = whole_subresource(texture, region.aspect, region.level, 0).bytes();
+    const uint32_t first = texture.is_3d() ? 0 : region.z;
+    for (uint32_t layer = first; layer < first + (texture.is_3d() ? 1 : region.depth); ++layer) {
+        visit(texture.subresource(region.aspect, region.level, layer), size);
+    }
 }
 
 } // namespace
@@ -32,20 +51,27 @@ bool is_copied(const Device& device, const Buffer& buffer) {
 }
 
 bool is_copied(const Device& device, const Texture& texture) {
-    return device.keeps_copies && !opts_out(texture);
+    return device.keeps_copies && !opts_out(texture) && !texture.internal;
 }
 
-// Its size is fit to become the buffer's `defined_bytes`.
+uint64_t copy_growth(const Buffer& buffer, uint64_t end) {
+    return shortfall(buffer, 0, copy_size(buffer, end));
+}
+
+uint64_t copy_growth(const Texture& texture, const pgfx_texture_region& region) {
+    uint64_t bytes = 0;
+    for_each_copy(texture, region, [&](size_t index, uint64_t size) { bytes += shortfall(texture, index, size); });
+    return bytes;
+}
+
 void reserve_copy(Device& device, Buffer& buffer, uint64_t end) {
-    extend(device, buffer, 0, std::min(align_up(end, 4), buffer.desc.size));
+    device.memory.require_room(0, copy_growth(buffer, end));
+    extend(device, buffer, 0, copy_size(buffer, end));
 }
 
 void reserve_copy(Device& device, Texture& texture, const pgfx_texture_region& region) {
-    const uint64_t bytes = whole_subresource(texture, region.aspect, region.level, 0).bytes();
-    for (uint32_t image = 0; image < region.depth; ++image) {
-        extend(device, texture,
-               texture.subresource(region.aspect, region.level, texture.is_3d() ? 0 : region.z + image), bytes);
-    }
+    device.memory.require_room(0, copy_growth(texture, region));
+    for_each_copy(texture, region, [&](size_t index, uint64_t size) { extend(device, texture, index, size); });
 }
 
 void keep_copy(Buffer& buffer, uint64_t offset, const void* data, uint64_t size) {
@@ -70,13 +96,13 @@ void keep_copy(Texture& texture, const Transfer& transfer, const void* data) {
 
 void drop_copy(Device& device, Resource& resource, size_t subresource) noexcept {
     if (has_copy(resource, subresource)) {
-        device.recovery_bytes -= std::exchange(resource.copies[subresource], {}).size();
+        device.memory.remove_copy(std::exchange(resource.copies[subresource], {}).size());
     }
 }
 
 void drop_copies(Device& device, Resource& resource) noexcept {
     for (const std::vector<std::byte>& copy : std::exchange(resource.copies, {})) {
-        device.recovery_bytes -= copy.size();
+        device.memory.remove_copy(copy.size());
     }
 }
 

@@ -19,6 +19,10 @@ inline bool has_copy(const Resource& resource, size_t subresource) {
     return !resource.copies.empty() && !resource.copies[subresource].empty();
 }
 
+// The bytes that reserve_copy would add.
+uint64_t copy_growth(const Buffer& buffer, uint64_t end);
+uint64_t copy_growth(const Texture& texture, const pgfx_texture_region& region);
+
 // These allocate, so that keeping the copy can't fail once the write has been made.
 void reserve_copy(Device& device, Buffer& buffer, uint64_t end);
 void reserve_copy(Device& device, Texture& texture, const pgfx_texture_region& region);

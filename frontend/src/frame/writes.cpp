@@ -42,13 +42,12 @@ void pack_rows(std::byte* packed, const Transfer& transfer, const std::byte* dat
 void send_or_record(Device& device, Buffer& buffer, uint64_t offset, const void* data, uint64_t size,
                     Placement placement) {
     if (Frame* frame = device.frames.open_frame()) {
-        frame->make_room(sizeof(pgfx_cmd_write_buffer), size);
+        const Use use = written_from(Origin::uploaded, buffer_range_use(buffer, PGFX_ACCESS_COPY_WRITE, offset, size));
+        frame->make_room(sizeof(pgfx_cmd_write_buffer), size, {use});
         const pgfx_upload upload = frame->upload(size);
         std::memcpy(frame->upload_data(upload), data, size);
-        frame->add_write(
-            pgfx_cmd_write_buffer{.buffer = {buffer.id}, .offset = offset, .data = upload},
-            {written_from(Origin::uploaded, buffer_range_use(buffer, PGFX_ACCESS_COPY_WRITE, offset, size))},
-            placement);
+        frame->add_write(pgfx_cmd_write_buffer{.buffer = {buffer.id}, .offset = offset, .data = upload}, {use},
+                         placement);
         return;
     }
     const BufferZeroing zeroing(buffer, {offset, offset + size}, true);
@@ -63,7 +62,7 @@ void send_or_record(Device& device, Buffer& buffer, uint64_t offset, const void*
 void send_or_record(Device& device, Texture& texture, const Transfer& transfer, const void* data, Placement placement) {
     const Use use = written_from(Origin::uploaded, region_use(texture, PGFX_ACCESS_COPY_WRITE, transfer.region));
     if (Frame* frame = device.frames.open_frame()) {
-        frame->make_room(sizeof(pgfx_cmd_write_texture), transfer.packed_bytes());
+        frame->make_room(sizeof(pgfx_cmd_write_texture), transfer.packed_bytes(), {use});
         const pgfx_upload upload = frame->upload(transfer.packed_bytes());
         pack_rows(frame->upload_data(upload), transfer, static_cast<const std::byte*>(data));
         const pgfx_cmd_write_texture command{.texture = {texture.id},
@@ -104,7 +103,7 @@ Placement place_write(Device& device, Resource& resource) {
 
 void reserve_initial_write(Device& device, uint64_t size) {
     if (Frame* frame = device.frames.open_frame()) {
-        frame->make_room(std::max(sizeof(pgfx_cmd_write_buffer), sizeof(pgfx_cmd_write_texture)), size);
+        frame->make_room(std::max(sizeof(pgfx_cmd_write_buffer), sizeof(pgfx_cmd_write_texture)), size, {});
     }
 }
 
@@ -123,7 +122,7 @@ void write_buffer(Device& device, Buffer& buffer, uint64_t offset, const void* d
 }
 
 void write_texture(Device& device, Texture& texture, const Transfer& transfer, const void* data, Placement placement) {
-    const bool copied = is_copied(device, texture) && !texture.internal;
+    const bool copied = is_copied(device, texture);
     if (copied) {
         reserve_copy(device, texture, transfer.region);
     }
@@ -168,7 +167,10 @@ pgfx_result pgfx_write_buffer(pgfx_device handle, pgfx_buffer buffer, uint64_t o
         device.backend->require_alive();
         if (size != 0) {
             require_pointer(data, "data");
-            const DeviceLock lock(device.mutex);
+            DeviceLock lock(device.mutex);
+            if (is_copied(device, *target)) {
+                make_room_in_budget(device, lock, 0, copy_growth(*target, offset + size));
+            }
             write_buffer(device, *target, offset, data, size, place_write(device, *target));
         }
     });
@@ -180,7 +182,10 @@ pgfx_result pgfx_write_texture(pgfx_device handle, pgfx_texture texture, const p
         const Ref<Texture> target = device.find<Texture>(texture);
         const Transfer transfer = resolve_host_transfer(*target, region, layout, data, size);
         device.backend->require_alive();
-        const DeviceLock lock(device.mutex);
+        DeviceLock lock(device.mutex);
+        if (is_copied(device, *target)) {
+            make_room_in_budget(device, lock, 0, copy_growth(*target, transfer.region));
+        }
         write_texture(device, *target, transfer, data, place_write(device, *target));
     });
 }

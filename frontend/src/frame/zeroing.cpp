@@ -34,6 +34,23 @@ BufferZeroing::BufferZeroing(const Buffer& buffer, ByteRange used, bool overwrit
     defined_bytes = end;
 }
 
+// Within a frame only a discard makes anything undefined, and each subresource needs one clear for each time that it
+// is.
+size_t Zeroing::most_insertions(const Use& use, bool seen) {
+    const pgfx_use& range = use.listed;
+    if (range.kind == PGFX_RESOURCE_BUFFER) {
+        return use.effect.end > static_cast<const Buffer&>(*use.effect.resource).defined_bytes ? 2 : 0;
+    }
+    if (range.kind == PGFX_RESOURCE_TEXTURE) {
+        return (seen ? 0 : static_cast<const Texture&>(*use.effect.resource).undefined_count) +
+               (use.effect.discards ? size_t{range.level_count} * range.layer_count : 0);
+    }
+    const auto first = static_cast<const QuerySet&>(*use.effect.resource).defined.begin() + range.first_layer;
+    const bool may_split =
+        !use.effect.overwrites && std::find(first, first + range.layer_count, false) != first + range.layer_count;
+    return may_split ? range.layer_count : 0;
+}
+
 const ByteBuffer& Zeroing::run(bool cancelled) {
     for (const Step& step : frame_.main_.steps) {
         step_begin_ = step.begin;

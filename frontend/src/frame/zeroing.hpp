@@ -26,6 +26,11 @@ class Zeroing {
 public:
     explicit Zeroing(Frame& frame) : frame_(frame) {}
 
+    // A bound on the commands that a use adds to its frame, where `seen` says that the frame has used the resource.
+    static size_t most_insertions(const Use& use, bool seen);
+    static constexpr size_t most_insertion_bytes =
+        std::max({sizeof(pgfx_cmd_fill_buffer), sizeof(pgfx_cmd_clear_texture), sizeof(pgfx_cmd_resolve_queries)});
+
     // Returns the frame's final commands.
     const ByteBuffer& run(bool cancelled);
 

@@ -1,3 +1,4 @@
+#include "frame/recovery_copies.hpp"
 #include "frame/writes.hpp"
 #include "objects/creation.hpp"
 
@@ -63,7 +64,9 @@ void build(Device& device, Buffer& buffer) {
     buffer.origins.resize(1);
     buffer.bytes = desc.size;
 
-    const DeviceLock lock(device.mutex);
+    DeviceLock lock(device.mutex);
+    make_room_in_budget(device, lock, buffer.bytes, data != nullptr && is_copied(device, buffer) ? desc.size : 0);
+    device.memory.charge(buffer);
     if (data != nullptr) {
         reserve_initial_write(device, desc.size);
     }

@@ -5,6 +5,7 @@
 #include "objects/shader_module.hpp"
 #include "objects/surface.hpp"
 
+#include <polygfx/sdk/headroom.hpp>
 #include <polygfx/surfaces.h>
 #include <polygfx/switching.h>
 
@@ -61,6 +62,16 @@ bool create_bundle(Backend& backend, const RenderBundle& bundle) {
     return true;
 }
 
+template <class T, class Function>
+bool create_pipeline(Backend& backend, Function function, const Object& object) {
+    uint64_t code_bytes = 0;
+    for (const Stage& stage : static_cast<const T&>(object).stages) {
+        code_bytes += desc_of<ShaderModule>(*stage.module).size;
+    }
+    require_compiler_headroom(code_bytes);
+    return create(backend, function, object, desc_of<T>(object));
+}
+
 // It doesn't recover from a loss, which would rebuild what is about to go.
 pgfx_result destroy_call(const char* call, pgfx_device handle, uint64_t id, Kind kind) {
     return guarded(call, [&] {
@@ -72,6 +83,14 @@ pgfx_result destroy_call(const char* call, pgfx_device handle, uint64_t id, Kind
 }
 
 } // namespace
+
+void require_compiler_headroom(uint64_t code_bytes) {
+    // No pipeline has more code than this, and a module that claims to is refused for its size.
+    const uint64_t bytes = compiler_headroom + compiler_headroom_per_byte * std::min<uint64_t>(code_bytes, 64U << 20);
+    if (!sdk::has_headroom(bytes)) {
+        refuse(ErrorId::out_of_memory, "the process can't get the {} MiB that a shader compiler may need", bytes >> 20);
+    }
+}
 
 bool create_on(Backend& backend, const Object& object) {
     switch (kind_of(object.id)) {
@@ -88,9 +107,9 @@ bool create_on(Backend& backend, const Object& object) {
     case Kind::shader_module:
         return create(backend, &pgfx_backend::create_shader_module, object, desc_of<ShaderModule>(object));
     case Kind::render_pipeline:
-        return create(backend, &pgfx_backend::create_render_pipeline, object, desc_of<RenderPipeline>(object));
+        return create_pipeline<RenderPipeline>(backend, &pgfx_backend::create_render_pipeline, object);
     case Kind::compute_pipeline:
-        return create(backend, &pgfx_backend::create_compute_pipeline, object, desc_of<ComputePipeline>(object));
+        return create_pipeline<ComputePipeline>(backend, &pgfx_backend::create_compute_pipeline, object);
     case Kind::render_bundle:
         return create_bundle(backend, static_cast<const RenderBundle&>(object));
     case Kind::query_set:

@@ -33,6 +33,9 @@ inline Checker checker_for(const Device& device, Object& object) {
     return Checker(*device.backend, &object.needs);
 }
 
+// Compilers end the process when an allocation fails, so a shader is refused unless there is memory to spare.
+void require_compiler_headroom(uint64_t code_bytes);
+
 // Makes the object on a backend from its kept descriptor. Returns false if the backend has no such object. The caller
 // holds the device's lock, unless the backend's function is concurrent.
 bool create_on(Backend& backend, const Object& object);

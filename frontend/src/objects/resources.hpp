@@ -24,6 +24,7 @@ constexpr Origin after_write(Origin before, Origin write, bool whole) {
 struct Resource : Object {
     uint64_t held_by_frame = 0;
     uint64_t written_by_frame = 0;
+    uint64_t cleared_by_frame = 0;              // The last frame that has made room for all its clears.
     uint64_t written_after_pass = 0;            // The handle of the pass behind which a write to it was last put.
     std::vector<Origin> origins;                // By subresource. A buffer is one.
     std::vector<std::vector<std::byte>> copies; // Likewise, or empty. See recovery_copies.hpp.

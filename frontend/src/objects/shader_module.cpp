@@ -76,6 +76,7 @@ Stage resolve_stage(Device& device, const Checker& checker, const pgfx_shader_st
     const size_t index = find_entry_point(*module, desc.entry_point, which);
     Stage stage;
     stage.constants = read_constants(desc, *module->code->entry_points()[index]);
+    require_compiler_headroom(module->desc.size);
     with_shader_errors([&] { stage.entry = module->code->specialize(index, stage.constants); });
     require_features(checker, stage.entry->requirements);
     check_interface_limits(checker, *stage.entry);
@@ -94,6 +95,7 @@ void build(Device& device, ShaderModule& module) {
     if (desc.size != 0) {
         require_pointer(desc.code, "code");
     }
+    require_compiler_headroom(desc.size);
     with_shader_errors([&] { module.code.emplace(std::span(static_cast<const std::byte*>(desc.code), desc.size)); });
     require_features(checker, module.code->requirements());
     // A driver may look at every entry point as soon as it gets the module.

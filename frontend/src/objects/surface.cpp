@@ -177,7 +177,15 @@ Texture& Surface::acquire_own(Device& device, Size size) {
     Texture& image = add_image(device);
     image.desc.width = size.width;
     image.desc.height = size.height;
-    create_in_backend(device, image);
+    image.bytes = uint64_t{size.width} * size.height * pgfx_describe_format(format)->block_bytes;
+    device.collect_locked(); // The last size makes room.
+    try {
+        device.memory.charge(image);
+        create_in_backend(device, image);
+    } catch (...) {
+        images_.clear();
+        throw;
+    }
     return image;
 }
 

@@ -1,4 +1,5 @@
 #include "core/formats.hpp"
+#include "frame/recovery_copies.hpp"
 #include "frame/writes.hpp"
 #include "objects/creation.hpp"
 
@@ -216,12 +217,16 @@ void build(Device& device, Texture& texture) {
     resolve_defaults(desc);
     check_shape(checker, desc);
     check_usage(checker, desc);
-    texture.start_undefined();
     texture.bytes = packed_bytes(texture);
+    require_at_most(texture.bytes, most_texture_bytes, "the size in bytes", "on one texture");
+    texture.start_undefined();
     texture.storage = has_depth(desc.format) ? Storage::depth : Storage::color;
     const Transfer transfer = data != nullptr ? resolve_transfer(texture, {}, {}) : Transfer{};
 
-    const DeviceLock lock(device.mutex);
+    DeviceLock lock(device.mutex);
+    make_room_in_budget(device, lock, texture.bytes,
+                        data != nullptr && is_copied(device, texture) ? transfer.bytes() : 0);
+    device.memory.charge(texture);
     if (data != nullptr) {
         reserve_initial_write(device, transfer.bytes());
     }

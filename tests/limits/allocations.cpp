@@ -1,58 +1,14 @@
-// What the frontend asks of the heap. The program's own malloc counts, for every library in it.
+// What the frontend asks of the heap.
 #include "fake_window.hpp"
+#include "heap.hpp"
 #include "rig.hpp"
 
 #include <boost/test/unit_test.hpp>
 
 #include <malloc.h>
 
-#include <atomic>
-#include <cstdlib>
-
-#if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
-#define POLYGFX_COUNTS_ALLOCATIONS
-#endif
-
-namespace {
-
-std::atomic<uint64_t> allocation_count;
-std::atomic<uint64_t> failing_allocation; // The count at which one fails.
-
-} // namespace
-
-#ifdef POLYGFX_COUNTS_ALLOCATIONS
-// NOLINTBEGIN(readability-identifier-naming): these are glibc's names.
-extern "C" void* __libc_malloc(size_t size);
-extern "C" void* __libc_calloc(size_t count, size_t size);
-extern "C" void* __libc_realloc(void* memory, size_t size);
-extern "C" void* __libc_memalign(size_t alignment, size_t size);
-// NOLINTEND(readability-identifier-naming)
-
-PGFX_EXPORT void* malloc(size_t size) noexcept {
-    return ++allocation_count == failing_allocation ? nullptr : __libc_malloc(size);
-}
-
-PGFX_EXPORT void* calloc(size_t count, size_t size) noexcept {
-    return ++allocation_count == failing_allocation ? nullptr : __libc_calloc(count, size);
-}
-
-PGFX_EXPORT void* realloc(void* memory, size_t size) noexcept {
-    return ++allocation_count == failing_allocation ? nullptr : __libc_realloc(memory, size);
-}
-
-PGFX_EXPORT void* aligned_alloc(size_t alignment, size_t size) noexcept {
-    return ++allocation_count == failing_allocation ? nullptr : __libc_memalign(alignment, size);
-}
-#endif
-
 namespace pgfx::test {
 namespace {
-
-boost::test_tools::assertion_result counting(boost::unit_test::test_unit_id /*test*/) {
-    boost::test_tools::assertion_result result(allocation_count != 0);
-    result.message() << "a sanitizer owns malloc";
-    return result;
-}
 
 size_t heap_bytes() {
     const struct mallinfo2 info = mallinfo2();
@@ -148,19 +104,19 @@ void run_frame(BusyScene& scene, uint32_t draws) {
 
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(allocations, *boost::unit_test::precondition(counting))
+BOOST_AUTO_TEST_SUITE(allocations)
 
 BOOST_AUTO_TEST_CASE(a_steady_frame_of_ten_thousand_draws_allocates_and_logs_nothing) {
     for (const char* backend : {"mock:log=off", "mock-minimal:log=off,mock", "mock:log=off:isolate=1"}) {
         BusyScene scene(backend);
-        const uint64_t cold = allocation_count;
+        const uint64_t cold = allocation_count();
         run_frame(scene, 10000);
         run_frame(scene, 10000);
-        const uint64_t warm = allocation_count;
+        const uint64_t warm = allocation_count();
         for (int frame = 0; frame < 6; ++frame) {
             run_frame(scene, 10000);
         }
-        const uint64_t steady = allocation_count;
+        const uint64_t steady = allocation_count();
         BOOST_CHECK_GT(warm, cold);
         BOOST_CHECK_EQUAL(steady, warm);
         BOOST_CHECK(scene.events.take().empty());
@@ -173,9 +129,8 @@ BOOST_AUTO_TEST_CASE(a_call_that_runs_out_of_memory_changes_nothing) {
         BusyScene scene("mock:log=off");
         scene.record(40, [&](const auto& call) {
             for (uint64_t nth = 1;; ++nth, ++refusals) {
-                failing_allocation = starved ? allocation_count + nth : 0;
+                const Famine famine({.first = starved ? nth : UINT64_MAX});
                 const pgfx_result result = call();
-                failing_allocation = 0;
                 if (result != PGFX_ERROR_OUT_OF_MEMORY) {
                     return ok(result);
                 }
@@ -217,11 +172,11 @@ BOOST_AUTO_TEST_CASE(ten_gibibytes_of_writes_with_no_frame_are_not_kept) {
     constexpr uint64_t writes = (uint64_t{10} << 30) / size;
     const pgfx_buffer buffer = rig.buffer(size);
     ok(rig.write(buffer, 0, size));
-    const uint64_t before = allocation_count;
+    const uint64_t before = allocation_count();
     for (uint64_t write = 1; write < writes; ++write) {
         ok(rig.write(buffer, 0, size));
     }
-    const uint64_t after = allocation_count;
+    const uint64_t after = allocation_count();
     BOOST_CHECK_EQUAL(after, before);
     BOOST_CHECK_EQUAL(rig.call_count("write_buffer"), writes);
 }
