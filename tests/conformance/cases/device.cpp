@@ -161,6 +161,35 @@ CASE(device, labels_and_debug_groups_are_only_text, draws) {
     canvas.expect_all(green);
 }
 
+// Both go beyond what OpenGL need take.
+CASE(device, labels_and_debug_groups_may_reach_their_limits, draws) {
+    constexpr int depth = 64;
+    const std::string label(65536, 'x');
+    const auto nested = [&](auto& recorder, FunctionRef<void()> inside) {
+        for (int count = 0; count < depth; ++count) {
+            recorder.push_debug_group(count == 0 ? label.c_str() : "inner");
+        }
+        inside();
+        for (int count = 0; count < depth; ++count) {
+            recorder.pop_debug_group();
+        }
+    };
+    Canvas canvas(test);
+    canvas.pass.label = label.c_str();
+    const pgfx::RenderPipeline pipeline = canvas.pipeline({}, {.label = label.c_str()});
+    const pgfx::Buffer buffer = test.device.create_buffer({.size = 4, .label = label.c_str()});
+    const pgfx::Texture texture = test.device.create_texture({.width = 1, .label = label.c_str()});
+    test.frame([&](pgfx::Frame& frame) {
+        nested(frame, [&] {
+            canvas.record(frame, [&](pgfx::RenderPass& pass) {
+                pass.set_pipeline(pipeline);
+                nested(pass, [&] { canvas.draw(pass, canvas.everything(green)); });
+            });
+        });
+    });
+    canvas.expect_all(green);
+}
+
 std::vector<void (*)(int)> signal_handlers() {
     std::vector<void (*)(int)> handlers;
     for (int number = 1; number < 32; ++number) {

@@ -49,6 +49,8 @@ constexpr Shape shapes[] = {
      {.width = 14, .layers = 3, .dimension = PGFX_DIMENSION_1D_ARRAY}},
     {"2d", "2D", "id.xy", "size, 1", {.width = 14, .height = 10}},
     {"2d_array", "2DArray", "id", "size", {.width = 14, .height = 10, .layers = 3}},
+    {"2d_array_of_1", "2DArray", "id", "size", {.width = 6, .height = 6, .dimension = PGFX_DIMENSION_2D_ARRAY}},
+    {"2d_array_of_6", "2DArray", "id", "size", {.width = 6, .height = 6, .layers = 6}},
     {"3d", "3D", "id", "size", {.width = 14, .height = 10, .depth = 6}},
     {"cube", "Cube", "id", "size, 6", {.width = 6, .height = 6, .dimension = PGFX_DIMENSION_CUBE}},
     {"cube_array",

@@ -212,6 +212,39 @@ TABLE(tessellation, fills_the_domain_once_in_the_order_asked, surface_modes, tes
     }
 }
 
+CASE(tessellation, a_flipped_viewport_turns_the_facing_and_not_the_fragments_coordinates, tessellates) {
+    Canvas canvas(test, {.format = PGFX_FORMAT_RGBA32_FLOAT});
+    Shaders shaders = surface(modes[3], "ccw");
+    shaders.fragment = fragment("result = vec4(gl_FragCoord.xy, gl_FrontFacing, dFdy(color.y));");
+    const pgfx::RenderPipeline pipeline = canvas.pipeline(shaders, {.primitive = {.patch_control_points = 1}});
+    for (const bool flipped : {false, true}) {
+        canvas.render([&](pgfx::RenderPass& pass) {
+            pass.set_pipeline(pipeline);
+            pass.set_viewport({0, flipped ? 16.0F : 0, 16, flipped ? -16.0F : 16});
+            pass.set_push_constants(Levels{{2, 2, 2, 2}, {2, 2}});
+            pass.draw(1);
+        });
+        canvas.expect([&](int x, int y) { return Texel{x + 0.5, y + 0.5, flipped ? 0 : 1, (flipped ? -1 : 1) / 16.0}; },
+                      {.absolute = 1e-4}, flipped ? "with y flipped" : "the picture");
+    }
+}
+
+CASE(tessellation, points_face_the_front_and_have_coordinates_from_the_top_left,
+     tessellates | PGFX_FEATURE_LARGE_POINTS) {
+    Canvas canvas(test, {.width = 4, .height = 4});
+    canvas.render([&](pgfx::RenderPass& pass) {
+        pass.set_pipeline(canvas.pipeline({no_vertex_work, levels_from_constants, R"(
+            layout(quads, cw, point_mode) in;
+            layout(location = 0) out vec4 color;
+            void main() { color = vec4(1); gl_Position = vec4(gl_TessCoord.xy - 0.5, 0, 1); gl_PointSize = 2.0; })",
+                                           fragment("result = vec4(gl_PointCoord, gl_FrontFacing, 1);")},
+                                          {.primitive = {.cull = PGFX_CULL_BACK, .patch_control_points = 1}}));
+        pass.set_push_constants(Levels{{1, 1, 1, 1}, {1, 1}});
+        pass.draw(1);
+    });
+    canvas.expect([](int x, int y) { return Texel{0.25 + x % 2 * 0.5, 0.25 + y % 2 * 0.5, 1, 1}; });
+}
+
 CASE(tessellation, isolines_are_drawn_as_lines, tessellates) {
     Canvas canvas(test);
     canvas.render([&](pgfx::RenderPass& pass) {

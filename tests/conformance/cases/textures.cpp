@@ -346,6 +346,8 @@ constexpr Named<pgfx_texture_desc> mipmapped[] = {
     {"oblong", {.width = 32, .height = 4}},
     {"odd", {.width = 13, .height = 7}},
     {"array", {.width = 8, .height = 8, .layers = 3}},
+    {"array_of_1", {.width = 8, .height = 8, .dimension = PGFX_DIMENSION_2D_ARRAY}},
+    {"array_of_6", {.width = 8, .height = 8, .layers = 6}},
     {"cube", {.width = 8, .height = 8, .dimension = PGFX_DIMENSION_CUBE}},
     {"srgb", {.width = 8, .height = 8, .format = PGFX_FORMAT_RGBA8_SRGB}},
     {"bgra_srgb", {.width = 8, .height = 8, .format = PGFX_FORMAT_BGRA8_SRGB}},
