@@ -67,7 +67,9 @@ pgfx_result strike(Proxy& proxy, bool any_failure_loses = false) {
     ProxyControls& controls = proxy_controls();
     Fault& fault = controls.faults[0].countdown != 0 ? controls.faults[0] : controls.faults[1];
     const bool spared = any_failure_loses && controls.spares_frames;
-    if (!proxy.lost && !spared && fault.countdown != 0 && --fault.countdown == 0) {
+    const bool counts = !proxy.lost && !spared && fault.countdown != 0;
+    fault.countdown -= counts ? 1 : 0;
+    if (counts && fault.countdown == 0) {
         ++controls.faults_struck;
         if (fault.result != PGFX_ERROR_DEVICE_LOST && !any_failure_loses) {
             host->report_error("injected", "the proxy failed on purpose");
@@ -107,8 +109,9 @@ pgfx_result write_buffer(Proxy* proxy, pgfx_buffer buffer, uint64_t offset, cons
 }
 
 pgfx_result begin_frame(Proxy* proxy, uint64_t frame) {
-    pgfx_result result = strike(*proxy);
-    if (result == PGFX_OK && (result = proxy->table->begin_frame(proxy->real, frame)) == PGFX_OK) {
+    const pgfx_result fault = strike(*proxy);
+    const pgfx_result result = fault != PGFX_OK ? fault : proxy->table->begin_frame(proxy->real, frame);
+    if (result == PGFX_OK) {
         proxy->begun = frame;
     }
     return result;
