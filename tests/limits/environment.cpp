@@ -35,9 +35,12 @@ BOOST_FIXTURE_TEST_CASE(no_display_no_home_and_no_cache_are_passed_over_in_silen
                               return paint(Device::open({}));
                           }),
                           "right");
-        std::string said;
-        std::getline(std::ifstream(output), said, '\0');
-        BOOST_CHECK_EQUAL(said, "");
+        std::ifstream said(output);
+        for (std::string line; std::getline(said, line);) {
+            // Mesa prints this itself, and only a change to the program's environment would stop it.
+            const bool is_mesas = line.starts_with("Failed to create " + unwritable + " for shader cache");
+            BOOST_CHECK_MESSAGE(is_mesas, "it printed: " << line);
+        }
     }
 }
 
