@@ -227,6 +227,10 @@ void reflect_varyings(const Reflection& module, std::span<const uint32_t> interf
     }
     inputs.finish(entry.inputs, entry.input_interface);
     outputs.finish(entry.outputs, entry.output_interface);
+    // The validator looks at locations in the other stages only.
+    if (entry.info.stage == PGFX_STAGE_COMPUTE && !(entry.inputs.empty() && entry.outputs.empty())) {
+        refuse_invalid("a compute shader has an input or output that is not a built-in");
+    }
 }
 
 } // namespace pgfx::shader

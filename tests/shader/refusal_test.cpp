@@ -199,4 +199,17 @@ BOOST_AUTO_TEST_CASE(damage_to_any_word_gives_a_module_or_one_line) {
     BOOST_TEST((accepted > 0 && accepted < tried / 2), accepted << " of " << tried << " were accepted");
 }
 
+BOOST_AUTO_TEST_CASE(a_compute_shader_has_no_inputs_but_built_ins) {
+    const auto reader = [](const std::string& decoration) {
+        return assemble(R"(OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main" %input
+                           OpExecutionMode %main LocalSize 1 1 1 )" +
+                            decoration,
+                        "%pointer = OpTypePointer Input %uint %input = OpVariable %pointer Input",
+                        "%value = OpLoad %uint %input");
+    };
+    check_verdict(reader("OpDecorate %input BuiltIn LocalInvocationIndex"), "accepted");
+    check_verdict(reader("OpDecorate %input Location 0"), "invalid", "not a built-in");
+    check_verdict(reader(""), "invalid", "not a built-in");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
