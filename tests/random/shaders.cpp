@@ -75,8 +75,8 @@ void main() {
     write(hash(key, read(key)));
 })";
 
-// Writes are atomic and idempotent, so neither the order of invocations nor their number matters. Integers are
-// fetched with no sampler: the validation layer 1.3.239 takes a fetch beside a linear one for filtering.
+// Writes are atomic and idempotent, so neither the order of invocations nor their number matters. Integers and
+// samples are fetched with no sampler: the validation layer 1.3.239 takes a fetch beside a linear one for filtering.
 const char* source_of(Recipe recipe) {
     switch (recipe) {
     case Recipe::floats:
@@ -95,7 +95,7 @@ const char* source_of(Recipe recipe) {
                 return bits(texelFetch(volume, ivec3(uvec3(key, key >> 8, key >> 16) % textureSize(volume, 0)), 0));
             })";
     case Recipe::samples:
-        return R"(layout(set = 1, binding = 0) uniform sampler2DMS samples;
+        return R"(layout(set = 1, binding = 0) uniform texture2DMS samples;
             uint read(uint key) {
                 return bits(texelFetch(samples, ivec2(uvec2(key, key >> 8) % textureSize(samples)), int(key >> 30)));
             })";
@@ -160,7 +160,7 @@ std::vector<pgfx_layout_entry> entries_of(Recipe recipe) {
     case Recipe::volume:
         return {{.kind = PGFX_BINDING_TEXTURE_SAMPLER, .stages = last_stages, .dimension = PGFX_DIMENSION_3D}};
     case Recipe::samples:
-        return {{.kind = PGFX_BINDING_TEXTURE_SAMPLER, .multisampled = 1}};
+        return {{.kind = PGFX_BINDING_TEXTURE, .multisampled = 1}};
     case Recipe::integers:
         return {{.binding = 2, .kind = PGFX_BINDING_TEXEL_BUFFER, .scalar_type = PGFX_SCALAR_UINT},
                 {.binding = 0, .kind = PGFX_BINDING_TEXTURE, .scalar_type = PGFX_SCALAR_UINT}};

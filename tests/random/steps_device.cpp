@@ -61,6 +61,7 @@ void close_owner(Run& run) {
 }
 
 void create_surface(Run& run) {
+    run.window.gone &= !run.pool<Surface>().live.empty(); // A window never comes back, but a new one may be opened.
     pgfx_surface_desc desc{.present_mode = run.dice.up_to(PGFX_PRESENT_IMMEDIATE), .srgb = run.dice.one_in(3)};
     run.spoil(desc);
     // The other systems' modules are the real ones, which this window must never reach.
@@ -249,7 +250,7 @@ void manage_surface(Run& run) {
         const Target& target = run.dice.among(run.plan.targets);
         run.window.width = run.dice.one_in(8) ? 0 : std::min(target.width, pgfx::test::FakeWindow::most_side);
         run.window.height = target.height;
-        run.window.gone = run.mischief();
+        run.window.gone |= run.mischief();
         CALL(pgfx_resize_surface, run.face(), surface, run.wild(run.window.width), run.wild(run.window.height));
     } else if (CALL(pgfx_get_surface_info_sized, run.face(), surface, run.maybe_null(&info), sizeof info)) {
         run.observe_facts(std::array<uint64_t, 3>{info.format, info.width, info.height});
