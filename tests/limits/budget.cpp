@@ -108,6 +108,22 @@ BOOST_AUTO_TEST_CASE(a_switch_to_a_list_needs_room_for_the_copies) {
     ok(rig.switch_to("mock-minimal"));
 }
 
+BOOST_AUTO_TEST_CASE(a_switch_that_lacks_room_for_some_copies_keeps_none) {
+    Rig rig({.backend = "mock,mock", .memory_budget = 1000});
+    const pgfx_buffer buffer = rig.buffer(300);
+    const pgfx_texture target = rig.target();
+    rig.begin_frame();
+    ok(pgfx_fill_buffer(rig.frame, buffer, 0, 0, 1));
+    const pgfx_render_pass_desc pass_desc{.colors = {{.texture = target}}};
+    pgfx_encoder pass{};
+    ok(pgfx_begin_render_pass(rig.frame, &pass_desc, &pass));
+    ok(pgfx_end_pass(pass));
+    rig.end_frame();
+    BOOST_CHECK_EQUAL(error_of(rig.switch_to("mock,nonesuch")), "no_backend");
+    BOOST_CHECK(std::string(pgfx_last_error()->message).find("`memory_budget`") != std::string::npos);
+    BOOST_CHECK_EQUAL(rig.statistics().memory_bytes, 300U + 8 * 8 * 4);
+}
+
 // Nothing here is touched, so the kernel would grant all of it.
 BOOST_AUTO_TEST_CASE(by_default_software_holds_three_quarters_of_the_usable_memory) {
     const uint64_t whole_buffers = sdk::usable_memory() / 4 * 3 / gibibyte;

@@ -127,6 +127,22 @@ void ContentMover::move(Texture& texture) {
     });
 }
 
+uint64_t copy_growth_in_move(const Buffer& buffer) {
+    return opts_out(buffer) ? 0 : copy_growth(buffer, buffer.defined_bytes);
+}
+
+uint64_t copy_growth_in_move(const Texture& texture) {
+    if (opts_out(texture) || texture.desc.samples > 1) {
+        return 0;
+    }
+    uint64_t bytes = 0;
+    for_each_subresource(texture, [&](const pgfx_use& one) {
+        const Transfer whole = whole_subresource(texture, one.aspect, one.first_level, one.first_layer);
+        bytes += texture.defined[index_of(texture, one)] ? copy_growth(texture, whole.region) : 0;
+    });
+    return bytes;
+}
+
 bool loses_contents(const Device& device, const Buffer& buffer, bool after_loss) {
     return after_loss && is_beyond_recovery(buffer.origins[0], is_copied(device, buffer));
 }

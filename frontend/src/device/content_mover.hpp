@@ -33,6 +33,10 @@ private:
     uint64_t frames_used_ = 0;
 };
 
+// The bytes that a move from a living backend adds to the recovery copies, if it keeps them.
+uint64_t copy_growth_in_move(const Buffer& buffer);
+uint64_t copy_growth_in_move(const Texture& texture);
+
 // Whether the move loses something that the resource held.
 bool loses_contents(const Device& device, const Buffer& buffer, bool after_loss);
 bool loses_contents(const Device& device, const Texture& texture, bool after_loss);

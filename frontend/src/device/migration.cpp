@@ -33,6 +33,14 @@ void for_each_resource(const std::vector<Ref<Object>>& objects, const Visit& vis
     for_each<QuerySet>(objects, visit);
 }
 
+uint64_t new_copy_bytes(const std::vector<Ref<Object>>& objects) {
+    uint64_t bytes = 0;
+    const auto add = [&](const auto& resource) { bytes += copy_growth_in_move(resource); };
+    for_each<Buffer>(objects, add);
+    for_each<Texture>(objects, add);
+    return bytes;
+}
+
 // Runs a change of backend with the device to itself. `change` takes a Migration, and returns whether it moved.
 template <class Change>
 bool migrate(DeviceVisit& visit, const Change& change) {
@@ -249,6 +257,9 @@ void Migration::move_to(std::unique_ptr<Backend> next, bool has_next) {
         check_needs(*next);
         device_.memory.set_adapter(next->adapter().kind);
         device_.memory.require_kept(keeps_copies);
+        if (keeps_copies && !device_.backend->lost()) {
+            device_.memory.require_room(0, new_copy_bytes(objects_)); // A refusal half way would leave some behind.
+        }
         rebuild(*next);
         move_contents(mover);
         change = describe_change(*next);
