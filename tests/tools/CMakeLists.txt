@@ -17,6 +17,7 @@ target_compile_definitions(test-tools PRIVATE
     "POLYGFX_MOCK_PLUGIN=\"$<TARGET_FILE:polygfx-backend-mock>\""
     "POLYGFX_SCENE_HASHES=\"${CMAKE_CURRENT_SOURCE_DIR}/scene_hashes.txt\"")
 add_dependencies(test-tools polygfx-cli polygfx-backend-mock)
+polygfx_use_comma_locale(test-tools)
 
 # In a folder of its own, where no search for backends finds it.
 polygfx_add_plugin(backend doomed doomed_backend.cpp)

@@ -1,6 +1,7 @@
 // `polygfx shader`, `backends` and `conformance`, and the help.
 #include "harness.hpp"
 
+#include <clocale>
 #include <filesystem>
 #include <map>
 
@@ -130,6 +131,19 @@ BOOST_AUTO_TEST_CASE(backends_describes_a_plugin_by_name_or_by_path) {
         BOOST_CHECK_EQUAL(mock["features"].at(0).text(), "draw");
     }
     BOOST_CHECK(polygfx({"backends"}).output.find("polygfx-backend-mock.so") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_decimal_comma_changes_no_json) {
+    setenv("LOCPATH", LOCALES, 1);
+    const std::locale before = std::locale::global(std::locale("de_DE")); // It also groups thousands.
+    const std::string point = std::localeconv()->decimal_point;
+    const double read = JsonNode::parse("1234.5").number();
+    const std::string written = Json(std::vector{Json(1234.5), Json::exact(0.1), Json(65536)}).line();
+    std::locale::global(before);
+    unsetenv("LOCPATH");
+    BOOST_CHECK_EQUAL(point, ",");
+    BOOST_CHECK_EQUAL(read, 1234.5);
+    BOOST_CHECK_EQUAL(written, "[1234.5, 0.1, 65536]");
 }
 
 BOOST_AUTO_TEST_CASE(every_command_has_help) {

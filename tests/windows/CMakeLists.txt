@@ -29,3 +29,10 @@ foreach(backend IN ITEMS software opengl vulkan software:isolate=1)
     set_tests_properties(windows-${name} PROPERTIES
         TIMEOUT 600 ENVIRONMENT "POLYGFX_BACKEND=${backend};XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
 endforeach()
+
+# Its windows are shown by reading back, as software's are, so only the cases that remake or drop the texture run.
+if(TARGET polygfx-backend-virgl)
+    add_test(NAME windows-virgl COMMAND test-windows --run_test=*resize*,a_minimised_window*,a_window_closed*)
+    set_tests_properties(windows-virgl PROPERTIES TIMEOUT 600
+        ENVIRONMENT "POLYGFX_BACKEND=virgl:transport=local;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+endif()
