@@ -150,7 +150,7 @@ BOOST_AUTO_TEST_CASE(the_page_gives_the_numbers_that_the_code_has) {
 #undef PGFX_EXPECT_LIMIT
     expect_row("One texture, with all its levels, layers and samples", grouped(most_texture_bytes >> 30) + " GiB");
     expect_row("A frame's commands and uploads; a bundle's", grouped(default_frame_bytes >> 30) + " GiB");
-    expect_row("A frame's time, on a software or isolated device", grouped(default_time_limit_ms / 1000) + " s");
+    expect_row("A frame's time, except on `vulkan` without isolation", grouped(default_time_limit_ms / 1000) + " s");
     expect_row("Objects of one kind on a device", grouped(most_objects));
     expect_row("Specialisation constants of a stage", grouped(most_list_elements));
     expect_row("A label, or a debug group's name", grouped(most_label_bytes) + " bytes");
