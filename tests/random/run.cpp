@@ -104,7 +104,8 @@ void Run::arm_faults() {
         faults[0] = {dice.between(1, moves ? 150 : 4), PGFX_ERROR_OUT_OF_MEMORY};
     }
     proxy_controls().spares_frames = faults[0].result != PGFX_ERROR_DEVICE_LOST;
-    proxy_controls().faults = orderly || settings.skips_refused ? std::array<Fault, 2>{} : faults;
+    // A switch that survives a fault arrives at a later entry, so a run without the refused calls must meet it too.
+    proxy_controls().faults = orderly || (settings.skips_refused && !moves) ? std::array<Fault, 2>{} : faults;
 }
 
 bool Run::begin_call(const char* name, std::initializer_list<Argument> arguments) {
