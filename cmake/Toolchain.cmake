@@ -23,6 +23,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     add_compile_options(-Wno-missing-braces) # As in `.clear = {0, 0, 0, 1}`.
+    add_compile_options(-Wno-deprecated-declarations) # libstdc++ 12's own stable_sort sets it off.
 endif()
 if(POLYGFX_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)

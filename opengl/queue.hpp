@@ -74,7 +74,7 @@ public:
         if (!object) {
             return;
         }
-        thread_.post([this, pointer = object.release()] {
+        thread_.post([&, pointer = object.release()] {
             if constexpr (std::is_same_v<Object, Texture>) {
                 machine_->framebuffers.forget(*pointer);
             }

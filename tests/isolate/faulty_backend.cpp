@@ -12,7 +12,7 @@
 
 namespace {
 
-[[gnu::no_sanitize("undefined", "address", "thread")]] void dereference_null() {
+__attribute__((no_sanitize("undefined", "address", "thread"))) void dereference_null() {
     std::signal(SIGSEGV, SIG_DFL); // A sanitizer would turn it into an exit.
     volatile int* volatile nowhere = nullptr;
     *nowhere = 1; // NOLINT(clang-analyzer-core.NullDereference)
