@@ -10,6 +10,7 @@ option(POLYGFX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 # By path, since a parent project may have modules of the same names.
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Backends.cmake)
 include(cmake/Install.cmake)
 include(cmake/Plugins.cmake)

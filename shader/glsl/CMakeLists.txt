@@ -24,6 +24,9 @@ if(glslang_type STREQUAL "STATIC_LIBRARY")
 else()
     message(STATUS "polygfx-glsl won't limit macro expansion or nesting: that needs glslang as a static library")
 endif()
+if(POLYGFX_SANITIZER STREQUAL address)
+    target_compile_options(polygfx-glsl PRIVATE -fno-sanitize=vptr) # glslang is built without type information.
+endif()
 
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_link_options(polygfx-glsl PRIVATE LINKER:--no-undefined LINKER:--gc-sections "LINKER:--version-script=${exports}")

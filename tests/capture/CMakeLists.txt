@@ -18,8 +18,10 @@ polygfx_embed_shaders(test-capture shaders/count.comp)
 add_dependencies(test-capture capture-sample polygfx-cli polygfx-layer-capture polygfx-layer-isolate
                  polygfx-backend-faulty)
 
-add_test(NAME capture-threads COMMAND test-capture --run_test=layer/threads*)
-set_tests_properties(capture-threads PROPERTIES LABELS threads)
+# The frontend's test of threads, captured. Unlike the cases above, it needs none of the tools to be built.
+add_dependencies(test-threads polygfx-layer-capture)
+add_test(NAME capture-threads COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/captured.sh" $<TARGET_FILE:test-threads>)
+set_tests_properties(capture-threads PROPERTIES TIMEOUT 300 LABELS threads)
 
 # These cancel frames, share objects, switch, run out of memory and are lost.
 add_test(NAME capture-random-programs

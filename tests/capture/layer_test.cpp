@@ -250,7 +250,9 @@ BOOST_AUTO_TEST_CASE(a_crash_under_isolation_is_kept_with_the_recovery_and_happe
         fs::remove("a.pgfx");
         setenv("TEST_FAULT", fault, 1);
         const ByteVector direct = draw_through_crash(open("a.pgfx", "software"), faulty + std::string(",software"));
+#ifndef POLYGFX_SANITIZED // A sanitizer would take the signal.
         check_refusal(polygfx({"replay", "a.pgfx", "--backend", faulty}), 1, {"SIGSEGV", failed_call});
+#endif
         unsetenv("TEST_FAULT");
         BOOST_CHECK(direct == (ByteVector{51, 102, 153, 255, 1, 2, 3, 4}));
 

@@ -34,3 +34,4 @@ target_include_directories(test-handles PRIVATE "${frontend}" "${PROJECT_SOURCE_
 
 polygfx_add_test(pairs SOURCES pairs.cpp LIBRARIES polygfx-test-rig)
 polygfx_add_test(threads SOURCES threads.cpp LIBRARIES polygfx-test-rig)
+set_tests_properties(threads PROPERTIES LABELS threads)

@@ -13,6 +13,10 @@
 #include <filesystem>
 #include <random>
 
+#ifdef POLYGFX_SANITIZED
+#include <sanitizer/allocator_interface.h>
+#endif
+
 namespace pgfx::test {
 namespace {
 
@@ -155,8 +159,12 @@ Contents drawn_afresh(const std::string& backend) {
 }
 
 size_t heap_in_use() {
+#ifdef POLYGFX_SANITIZED
+    return __sanitizer_get_current_allocated_bytes();
+#else
     const auto heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
+#endif
 }
 
 std::ptrdiff_t entries_in(const char* folder) {

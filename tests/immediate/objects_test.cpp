@@ -31,6 +31,12 @@ void* operator new(size_t size) {
     return memory != nullptr ? memory : throw std::bad_alloc();
 }
 
+// A sanitizer has its own of this one, whose memory must not reach our delete.
+void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    ++allocations;
+    return std::malloc(size + 1);
+}
+
 void operator delete(void* memory) noexcept {
     std::free(memory);
 }

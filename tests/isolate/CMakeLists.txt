@@ -24,6 +24,7 @@ endfunction()
 
 if(POLYGFX_BUILD_TOOLS)
     add_listing_test(null SIGSEGV)
+    set_tests_properties(isolation-listing-null PROPERTIES LABELS no-sanitizer) # A sanitizer would take the signal.
     add_listing_test(spin hung --timeout 2)
 
     # With --backend too, the command outlives the plugin, and finds a file that a later entry names.
@@ -45,5 +46,7 @@ target_compile_definitions(test-isolation PRIVATE "FAULTY_FOLDER=\"${CMAKE_CURRE
                                                   "LIBRARY_FOLDER=\"${CMAKE_LIBRARY_OUTPUT_DIRECTORY}\"")
 add_dependencies(test-isolation polygfx-layer-isolate polygfx-layer-tally polygfx-backend-faulty
                  polygfx-backend-software)
+# Its backend crashes on purpose, and a sanitizer would take the signals that the test expects.
+set_tests_properties(isolation PROPERTIES LABELS no-sanitizer)
 add_test(NAME isolation-threads COMMAND test-isolation --run_test=crossing/frames_*)
 set_tests_properties(isolation-threads PROPERTIES TIMEOUT 120 LABELS threads)

@@ -94,6 +94,11 @@ __attribute__((visibility("default"))) void* operator new(size_t size) {
     void* memory = std::malloc(std::max<size_t>(size, 1));
     return memory != nullptr ? memory : throw std::bad_alloc();
 }
+// A sanitizer has its own of this one, whose memory must not reach our delete.
+__attribute__((visibility("default"))) void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    ++allocations;
+    return std::malloc(size + 1);
+}
 __attribute__((visibility("default"))) void operator delete(void* memory) noexcept {
     std::free(memory);
 }

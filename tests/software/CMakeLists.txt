@@ -2,6 +2,8 @@ if(NOT TARGET polygfx-software-jit)
     return()
 endif()
 
+polygfx_optimize_under_sanitizer(polygfx-software-geometry polygfx-software-raster-portable polygfx-software-raster-avx2)
+
 polygfx_add_test(software
     SOURCES
         jit_support.cpp

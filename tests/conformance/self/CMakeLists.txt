@@ -51,3 +51,6 @@ expect_caught(ignored_scissor         scissor/limits_a_draw/inside              
 expect_caught(ignored_winding         triangle/cull_and_facing/back_clockwise              "texels differ")
 expect_caught(loose_depth_test        depth/the_same_triangle_gets_the_same_depth/d16      "texels differ")
 expect_caught(swapped_filters         sampler/filters/nearest_linear_linear                "texels differ")
+
+# A sanitizer reports the crash itself, and exits.
+set_tests_properties(conformance-catches-crash PROPERTIES LABELS no-sanitizer)

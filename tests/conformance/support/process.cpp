@@ -13,6 +13,10 @@
 #include <fstream>
 #include <system_error>
 
+#ifdef POLYGFX_SANITIZED
+#include <sanitizer/allocator_interface.h>
+#endif
+
 namespace conformance {
 namespace {
 
@@ -81,7 +85,12 @@ void restart_with(std::vector<std::string> arguments) {
 }
 
 double resident_mebibytes() {
-    malloc_trim(0); // Freed memory that the allocator keeps is nobody's leak.
+    // Freed memory that the allocator keeps is nobody's leak.
+#ifdef POLYGFX_SANITIZED
+    __sanitizer_purge_allocator();
+#else
+    malloc_trim(0);
+#endif
     std::ifstream counts("/proc/self/statm");
     double mapped_pages = 0;
     double resident_pages = 0;

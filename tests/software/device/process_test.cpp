@@ -27,6 +27,11 @@ void* operator new(size_t size) {
 void* operator new(size_t size, std::align_val_t alignment) {
     return allocate(size, static_cast<size_t>(alignment));
 }
+// A sanitizer has its own of this one, whose memory must not reach our delete.
+void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    ++allocations;
+    return std::malloc(size + 1);
+}
 void operator delete(void* memory) noexcept {
     std::free(memory);
 }
