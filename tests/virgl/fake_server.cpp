@@ -36,8 +36,9 @@ Capabilities modest_host() {
     return host;
 }
 
-FakeServer::FakeServer(const std::string& socket_path, Fault first_fault, const Capabilities& host)
-    : fault(first_fault), host_(host), listener_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+FakeServer::FakeServer(const std::string& socket_path, Fault first_fault, const Capabilities& host, Tamper tamper)
+    : fault(first_fault), host_(host), listener_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)),
+      tamper_(std::move(tamper)) {
     sockaddr_un address{.sun_family = AF_UNIX};
     socket_path.copy(address.sun_path, sizeof address.sun_path - 1);
     if (::bind(listener_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
@@ -140,5 +141,9 @@ void FakeServer::reply(uint32_t message, uint32_t word) {
 }
 
 void FakeServer::send_bytes(const void* bytes, size_t size) const {
-    send(client_.get(), bytes, size, MSG_NOSIGNAL);
+    std::string reply(static_cast<const char*>(bytes), size);
+    if (tamper_) {
+        tamper_(reply);
+    }
+    send(client_.get(), reply.data(), reply.size(), MSG_NOSIGNAL);
 }

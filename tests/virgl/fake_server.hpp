@@ -4,6 +4,7 @@
 #include "virgl/transport/transport.hpp"
 
 #include <atomic>
+#include <functional>
 #include <thread>
 
 enum class Fault : uint8_t {
@@ -35,8 +36,11 @@ void add_flag(pgfx::virgl::Capabilities& host, pgfx::virgl::Flag flag);
 
 class FakeServer {
 public:
-    FakeServer(const std::string& socket_path, Fault first_fault,
-               const pgfx::virgl::Capabilities& host = modest_host());
+    // Sees each reply before it is sent, on the server's thread, and may change it.
+    using Tamper = std::function<void(std::string& reply)>;
+
+    FakeServer(const std::string& socket_path, Fault first_fault, const pgfx::virgl::Capabilities& host = modest_host(),
+               Tamper tamper = {});
     ~FakeServer();
 
     std::atomic<Fault> fault;
@@ -55,5 +59,6 @@ private:
     pgfx::sdk::Descriptor client_;
     pgfx::sdk::Descriptor staging_;
     uint32_t last_resource_ = 0;
+    Tamper tamper_;
     std::thread thread_;
 };
