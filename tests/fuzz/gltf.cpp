@@ -41,10 +41,12 @@ void expect_drawable(const Scene& scene) {
     }
 }
 
-// The reader turns every exception into a Failure, also one that no check of ours threw.
-void expect_deliberate(std::string_view message) {
+// The reader turns every exception into a Failure, also one that no check of ours threw. A message may quote
+// the model, so words that the model holds prove nothing.
+void expect_deliberate(std::string_view message, std::string_view model) {
     for (const char* sign : {"out of memory", "_M_range_check", "::at", "vector::", "basic_string", "bad optional"}) {
-        expect(message.find(sign) == std::string_view::npos, "a refusal is deliberate; " + std::string(message));
+        expect(message.find(sign) == std::string_view::npos || model.find(sign) != std::string_view::npos,
+               "a refusal is deliberate; " + std::string(message));
     }
 }
 
@@ -63,7 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         choose_cameras(scene, {.model_camera = scene.cameras.empty() ? "" : std::to_string(scene.cameras[0].number)},
                        1);
     } catch (const Failure& failure) {
-        expect_deliberate(failure.what());
+        expect_deliberate(failure.what(), as_text(data, size));
     }
     return 0;
 }
