@@ -95,6 +95,12 @@ void PassBindings::flush(const DrawNumbers& numbers) {
 }
 
 void PassBindings::flush_groups() {
+    // The next draw may store in a copy's source, or in another copy of it.
+    if (!written_copies_.empty()) {
+        queue_.emit(Command::memory_barrier, all_barriers);
+        write_copies_back();
+        changed_groups_ = all_groups;
+    }
     const auto changed = [this](const Slots& slots) { return (slots.groups & changed_groups_) != 0; };
     bool views_changed = false;
     for (const PipelineStage& stage : pipeline_->stages) {
@@ -153,6 +159,10 @@ void PassBindings::send_images(const PipelineStage& stage) {
         const BoundEntry& bound = entry(slot);
         if (bound.copy) {
             has_copies_ = true;
+            if (bound.writable) {
+                queue_.emit(Command::memory_barrier, all_barriers);
+                bound.copy->outdate();
+            }
             bound.copy->refresh(transfers_);
             if (bound.writable && std::ranges::count(written_copies_, bound.copy.get()) == 0) {
                 written_copies_.push_back(bound.copy.get());
@@ -217,11 +227,15 @@ void PassBindings::send_constants(const PipelineStage& stage) {
     }
 }
 
-void PassBindings::end_scope() {
+void PassBindings::write_copies_back() {
     for (ViewCopy* copy : written_copies_) {
         copy->write_back(transfers_);
     }
     written_copies_.clear();
+}
+
+void PassBindings::end_scope() {
+    write_copies_back();
     if (std::exchange(has_copies_, false)) {
         changed_groups_ = all_groups; // The next dispatch must look at its copies again.
     }

@@ -42,6 +42,7 @@ private:
     void bind_shaders(const Pipeline& pipeline);
     void bind_states(const Pipeline& pipeline);
     void unbind_storage_buffers();
+    void write_copies_back();
     void flush_groups();
     void send_uniform_buffers(const PipelineStage& stage);
     void send_storage_buffers(const PipelineStage& stage);

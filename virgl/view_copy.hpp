@@ -14,6 +14,11 @@ public:
     virtual void refresh(Transfers& transfers) = 0;
     // After a shader has stored in the copy.
     virtual void write_back(Transfers& transfers) = 0;
+    // Makes the next refresh copy. A source's version doesn't count what the open pass has stored in it.
+    void outdate() { version_ = UINT64_MAX; }
+
+protected:
+    uint64_t version_ = 0; // The source's, at the last refresh.
 };
 
 class TextureViewCopy final : public ViewCopy {
@@ -30,7 +35,6 @@ private:
     Texture& source_;
     pgfx_texture_view view_;
     Texture copy_;
-    uint64_t version_ = 0;
 };
 
 class BufferViewCopy final : public ViewCopy {
@@ -46,7 +50,6 @@ private:
     Buffer& source_;
     uint64_t offset_;
     Buffer copy_;
-    uint64_t version_ = 0;
 };
 
 } // namespace pgfx::virgl

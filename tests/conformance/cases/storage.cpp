@@ -132,6 +132,22 @@ CASE(storage, a_fragment_shader_stores_texels, draws | PGFX_FEATURE_STORAGE_TEXT
         read_image(texture), [&](int x, int y) { return box.has(y, x) ? green : blank; }, "the transposed copy");
 }
 
+CASE(storage, draws_of_one_pass_add_up_through_different_views,
+     draws | PGFX_FEATURE_STORAGE_TEXTURES | PGFX_FEATURE_FRAGMENT_STORAGE | PGFX_FEATURE_TEXTURE_VIEWS) {
+    Canvas canvas(test);
+    const pgfx::Buffer buffer = test.buffer(PGFX_BUFFER_STORAGE_TEXEL, Words(4));
+    const pgfx::RenderPipeline pipeline =
+        canvas.pipeline({.fragment = fragment("imageAtomicAdd(counts, 0, 1u); result = color;",
+                                              "layout(binding = 0, r32ui) uniform uimageBuffer counts;")});
+    canvas.render([&](pgfx::RenderPass& pass) {
+        for (const uint64_t size : {16, 12, 8, 16, 12}) {
+            canvas.use(pass, pipeline, {{.buffer = buffer, .size = size, .format = PGFX_FORMAT_R32_UINT}});
+            canvas.draw(pass, rectangle({0, 0, 2, 2}, green));
+        }
+    });
+    test.expect_words(buffer.read<uint32_t>(), Words{5 * 4, 0, 0, 0}, "the count of fragments");
+}
+
 constexpr pgfx_features stores_in_vertices = draws | PGFX_FEATURE_STORAGE_BUFFERS | PGFX_FEATURE_VERTEX_STORAGE;
 
 CASE(storage, a_vertex_shader_pulls_and_stores_though_all_is_culled, stores_in_vertices) {
