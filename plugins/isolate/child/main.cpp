@@ -47,10 +47,10 @@ void leave_terminal_to_program() {
     while (true) {
         Descriptor lane;
         receive_packet(control_descriptor, packet, Waiting::yes, &lane);
-        if (!lane.is_open()) {
+        if (!lane) {
             _exit(EXIT_FAILURE);
         }
-        std::thread([&server, socket = std::move(lane)] { server.serve(socket.number()); }).detach();
+        std::thread([&server, socket = std::move(lane)] { server.serve(socket.get()); }).detach();
     }
 }
 

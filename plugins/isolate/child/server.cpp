@@ -61,7 +61,7 @@ private:
         Envelope envelope;
         std::memcpy(&envelope, packet.data(), sizeof envelope);
         SharedMemory& memory = envelope.memory == 0 ? memory_ : server_.frames_.at(envelope.memory - 1);
-        if (file.is_open()) {
+        if (file) {
             memory.map(file);
         }
         return envelope.record_bytes != 0 ? memory.bytes().first(envelope.record_bytes)

@@ -21,15 +21,15 @@ Descriptor subscribe_to_deaths() {
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
-    return Descriptor(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
+    return adopt(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
 // Returns false once the layer has hung up.
 bool wait_for_news(const Descriptor& deaths) {
-    pollfd sources[] = {{control_descriptor, POLLRDHUP}, {deaths.number(), POLLIN}};
+    pollfd sources[] = {{control_descriptor, POLLRDHUP}, {deaths.get(), POLLIN}};
     signalfd_siginfo taken{};
     return TEMP_FAILURE_RETRY(poll(sources, std::size(sources), -1)) > 0 && sources[0].revents == 0 &&
-           read(deaths.number(), &taken, sizeof taken) > 0;
+           read(deaths.get(), &taken, sizeof taken) > 0;
 }
 
 // It outlasts the backend until the layer hangs up, so that the layer never holds the id of a process that has gone.
@@ -42,7 +42,7 @@ bool wait_for_news(const Descriptor& deaths) {
             wire::Writer writer;
             send_record(control_descriptor, ProcessEnded{static_cast<uint32_t>(status)}, writer);
         }
-    } while (deaths.is_open() && getppid() == program && wait_for_news(deaths));
+    } while (deaths && getppid() == program && wait_for_news(deaths));
     if (running) {
         kill(backend, SIGKILL);
         waitpid(backend, nullptr, 0);

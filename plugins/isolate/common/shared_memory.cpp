@@ -24,7 +24,7 @@ bool allocate(const Descriptor& file, uint64_t size) {
     constexpr uint64_t piece = 1 << 20;
     for (uint64_t done = 0; done < size; done += piece) {
         const auto length = static_cast<off_t>(std::min(piece, size - done));
-        if (TEMP_FAILURE_RETRY(fallocate(file.number(), 0, static_cast<off_t>(done), length)) != 0) {
+        if (TEMP_FAILURE_RETRY(fallocate(file.get(), 0, static_cast<off_t>(done), length)) != 0) {
             return false;
         }
     }
@@ -39,9 +39,9 @@ void SharedMemory::reserve(uint64_t size) {
     }
     release();
     const uint64_t roomy = sdk::align_up(size + std::min(size / 2, most_idle_bytes / 4), size_step);
-    Descriptor file(memfd_create("polygfx-isolate", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-    if (!file.is_open() || !allocate(file, roomy) ||
-        fcntl(file.number(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
+    Descriptor file = adopt(memfd_create("polygfx-isolate", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    if (!file || !allocate(file, roomy) ||
+        fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
         throw_exhausted(std::to_string(roomy) + " bytes can't be shared with the backend's process");
     }
     map(file);
@@ -51,9 +51,9 @@ void SharedMemory::reserve(uint64_t size) {
 void SharedMemory::map(const Descriptor& file) {
     release();
     struct stat status{};
-    void* address = fstat(file.number(), &status) == 0 ? mmap(nullptr, status.st_size, PROT_READ | PROT_WRITE,
-                                                              MAP_SHARED | MAP_POPULATE, file.number(), 0)
-                                                       : MAP_FAILED;
+    void* address = fstat(file.get(), &status) == 0 ? mmap(nullptr, status.st_size, PROT_READ | PROT_WRITE,
+                                                           MAP_SHARED | MAP_POPULATE, file.get(), 0)
+                                                    : MAP_FAILED;
     if (address == MAP_FAILED) {
         throw_exhausted(std::to_string(status.st_size) + " bytes of shared memory can't be mapped");
     }

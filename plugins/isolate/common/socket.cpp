@@ -25,8 +25,8 @@ int flag_for(Waiting waiting) {
 std::pair<Descriptor, Descriptor> make_socket_pair() {
     int ends[2] = {-1, -1};
     socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends);
-    std::pair pair{Descriptor(ends[0]), Descriptor(ends[1])};
-    if (!pair.first.is_open() || !pair.second.is_open()) {
+    std::pair pair{adopt(ends[0]), adopt(ends[1])};
+    if (!pair.first || !pair.second) {
         throw_exhausted("a socket to the backend's process can't be made");
     }
     return pair;
@@ -61,7 +61,7 @@ std::optional<wire::Bytes> receive_packet(int socket, Packet& packet, Waiting wa
     if (const cmsghdr* header = CMSG_FIRSTHDR(&message); header != nullptr && passed != nullptr) {
         int number = -1;
         std::memcpy(&number, CMSG_DATA(header), sizeof number);
-        *passed = Descriptor(number);
+        *passed = adopt(number);
     }
     if (passed != nullptr && (message.msg_flags & MSG_CTRUNC) != 0) {
         return wire::Bytes(); // There was no descriptor to spare, and the packet makes no sense without it.

@@ -34,7 +34,7 @@ void Connection::add_lane() {
     auto [ours, theirs] = make_socket_pair();
     lanes_.emplace_back().socket = std::move(ours);
     const std::byte anything{};
-    send_packet(process_.control(), {&anything, 1}, Waiting::no, theirs.number());
+    send_packet(process_.control(), {&anything, 1}, Waiting::no, theirs.get());
 }
 
 Lane& Connection::take_lane() {
@@ -62,12 +62,11 @@ void Connection::return_lane(Lane& lane) noexcept {
 wire::Bytes Connection::await(Lane& lane, wire::CallId call, Stopwatch& watch, Duration patience) {
     while (watch.elapsed() <= patience) {
         // The lane is looked at first, so that whatever was logged before its packet is seen with it.
-        const auto [answered, logged] = poll_for_a_tick(lane.socket.number(), process_.control());
+        const auto [answered, logged] = poll_for_a_tick(lane.socket.get(), process_.control());
         if (logged) {
             read_control(call);
         }
-        if (const auto packet =
-                answered ? receive_packet(lane.socket.number(), lane.packet, Waiting::no) : std::nullopt) {
+        if (const auto packet = answered ? receive_packet(lane.socket.get(), lane.packet, Waiting::no) : std::nullopt) {
             if (packet->empty()) {
                 await_end(call);
             }

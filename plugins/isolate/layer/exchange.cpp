@@ -62,7 +62,7 @@ bool Exchange::complete(wire::CallId call, const TakeResult& take_result) {
     wire::Outcome outcome;
     // Whatever interrupts this leaves the lane out of step for good.
     try {
-        if (!send_packet(lane_.socket.number(), request, Waiting::no, new_file.number())) {
+        if (!send_packet(lane_.socket.get(), request, Waiting::no, new_file.get())) {
             connection_.await_end(call);
         }
         outcome = await_outcome(call, take_result);
@@ -74,7 +74,7 @@ bool Exchange::complete(wire::CallId call, const TakeResult& take_result) {
     if (outcome.result == PGFX_OK || (outcome.result == PGFX_NOT_READY && call == wire::CallId::wait_frame)) {
         return outcome.result == PGFX_OK;
     }
-    if (new_file.is_open()) {
+    if (new_file) {
         memory_->release(); // It may be the mapping that failed.
     }
     throw_failure(outcome);

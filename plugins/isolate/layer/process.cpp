@@ -31,7 +31,7 @@ int spawn(pid_t& id, std::string path, const Descriptor& control) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    int error = posix_spawn_file_actions_adddup2(&actions, control.number(), control_descriptor);
+    int error = posix_spawn_file_actions_adddup2(&actions, control.get(), control_descriptor);
     if (error == 0) {
         error = posix_spawn(&id, path.c_str(), &actions, &attributes, arguments, environ);
     }

@@ -13,7 +13,7 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process() { end(); }
 
-    int control() const { return control_.number(); }
+    int control() const { return control_.get(); }
 
     // Hangs up, which wakes whoever polls the control socket and has the backend killed, and reaps the child.
     void end() noexcept;
