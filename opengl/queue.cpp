@@ -47,7 +47,7 @@ void Queue::await_frames() {
 }
 
 void Queue::lose() noexcept {
-    sdk::detail::explain_exception(PGFX_ERROR_DEVICE_LOST, [this](const char* reason, const char* message) {
+    sdk::explain_exception(PGFX_ERROR_DEVICE_LOST, [this](const char* reason, const char* message) {
         const std::lock_guard lock(mutex_);
         if (is_lost_) { // The first cause is kept, and other threads may be reading it.
             return;

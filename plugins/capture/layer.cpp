@@ -8,20 +8,18 @@
 namespace pgfx::capture {
 namespace {
 
-using sdk::detail::attempt;
+using sdk::attempt;
 
 constexpr pgfx_option_info file_option = {"file", "Where to write the capture."};
 
 pgfx_result start(const pgfx_layer_desc* given, size_t size, pgfx_layer_state** state) {
     const pgfx_layer_desc desc = sdk::widen(given, size);
-    const pgfx_open_desc settings{
-        .options = desc.options, .option_count = desc.option_count, .log_context = desc.log_context};
     const auto make = [&] {
-        const std::string path(sdk::Options(settings).text("file").value_or(""));
+        const std::string path(sdk::Options(desc).text("file").value_or(""));
         if (path.empty()) {
             sdk::Options::refuse("file", path, "the path of the capture to write");
         }
-        *state = reinterpret_cast<pgfx_layer_state*>(new Recorder(path, sdk::Log(settings)));
+        *state = reinterpret_cast<pgfx_layer_state*>(new Recorder(path, sdk::Log(desc)));
     };
     return attempt(make, PGFX_ERROR_UNAVAILABLE);
 }
@@ -76,8 +74,5 @@ constexpr pgfx_layer layer = {.size = sizeof(pgfx_layer),
 } // namespace pgfx::capture
 
 const pgfx_layer* pgfx_layer_entry(const pgfx_host* host) {
-    if (PGFX_VERSION_MAJOR(host->abi_version) == PGFX_VERSION_MAJOR(PGFX_ABI_VERSION)) {
-        pgfx::sdk::detail::host.store(host, std::memory_order_release);
-    }
-    return &pgfx::capture::layer;
+    return pgfx::sdk::negotiate(host, pgfx::capture::layer);
 }

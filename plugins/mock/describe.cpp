@@ -208,7 +208,7 @@ void describe(Line& line, const pgfx_query_set_desc& desc) {
 void describe_commands(const pgfx_command_list& list, std::vector<std::string>& log) {
     const sdk::CommandReader reader(list);
     for (const pgfx_command& command : reader) {
-        Line line(std::string("  ").append(sdk::opcode_name(command.opcode)));
+        Line line(std::string("  ").append(pgfx_opcode_name(command.opcode)));
         sdk::visit(command, CommandDescriber(reader, line));
         log.push_back(line.take());
     }

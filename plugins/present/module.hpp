@@ -88,7 +88,7 @@ public:
 
 private:
     static Presenter& self(pgfx_presenter* presenter) { return *reinterpret_cast<Presenter*>(presenter); }
-    static pgfx_result attempt(auto body) { return sdk::detail::attempt(body, PGFX_ERROR_UNAVAILABLE); }
+    static pgfx_result attempt(auto body) { return sdk::attempt(body, PGFX_ERROR_UNAVAILABLE); }
 
     static pgfx_result open(const pgfx_surface_desc* desc, size_t desc_size, pgfx_presenter** presenter) {
         return attempt(

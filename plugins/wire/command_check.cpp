@@ -10,7 +10,7 @@ namespace {
 using std::to_string;
 
 [[noreturn]] void refuse(const pgfx_command& command, const std::string& fault) {
-    throw_bad(std::string("the command ") + sdk::opcode_name(command.opcode) + " " + fault);
+    throw_bad(std::string("the command ") + pgfx_opcode_name(command.opcode) + " " + fault);
 }
 
 void check_upload(const pgfx_command_list& list, const pgfx_command& command, pgfx_upload upload) {
@@ -49,7 +49,7 @@ void check_record(const pgfx_command_list& list, const pgfx_command& command) {
         refuse(command, "has " + to_string(command.size) + " bytes and needs " + to_string(needed));
     }
     if (!all_zero(bytes_at(&command, command.size).subspan(needed))) {
-        throw_newer(std::string("the command ") + sdk::opcode_name(command.opcode) + " has a field after the last");
+        throw_newer(std::string("the command ") + pgfx_opcode_name(command.opcode) + " has a field after the last");
     }
     [[maybe_unused]] const auto& record = reinterpret_cast<const Record&>(command);
     if constexpr (sdk::Scoped<Record>) {

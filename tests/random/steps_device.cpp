@@ -143,10 +143,11 @@ void ask_about_device(Run& run) {
 }
 
 void ask_about_library(Run& run) {
-    if (*pgfx_version() == '\0' || pgfx_last_error() == nullptr) {
+    if (*pgfx_version() == '\0' || pgfx_abi_version() != PGFX_ABI_VERSION || pgfx_last_error() == nullptr) {
         throw Failure("an answer is missing: the version or the last error");
     }
     run.count("pgfx_version");
+    run.count("pgfx_abi_version");
     run.count("pgfx_last_error");
     CALL(pgfx_register_backend, run.dice.one_in(2) ? proxy_entry() : nullptr);
     // A listing starts every driver, which takes as long as thousands of other calls.

@@ -226,7 +226,7 @@ private:
         if constexpr (requires { command.reserved; }) {
             if (command.reserved != 0) {
                 fail("the command {} has a field that this version of polygfx does not know",
-                     sdk::opcode_name(command.header.opcode));
+                     pgfx_opcode_name(command.header.opcode));
             }
         }
         (*this)(command);

@@ -164,7 +164,7 @@ void Comparison::compare_step(uint64_t frame, const Step& step) {
             divergence_->frame = frame;
             divergence_->pass = step.pass;
             divergence_->in_pass = step.is_pass();
-            divergence_->command = sdk::opcode_name(step.opcode);
+            divergence_->command = pgfx_opcode_name(step.opcode);
             divergence_->label = step.label;
             return;
         }

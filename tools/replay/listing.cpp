@@ -143,7 +143,7 @@ std::string command_line(const sdk::CommandReader& list, const Command& command)
             add(text, "dynamic_offset", show(offset));
         }
     }
-    return sdk::opcode_name(command.header.opcode) + (text.empty() ? "" : " " + text);
+    return pgfx_opcode_name(command.header.opcode) + (text.empty() ? "" : " " + text);
 }
 
 std::vector<std::string> list_commands(const pgfx_command_list& list) {

@@ -94,7 +94,7 @@ PGFX_ENUM(pgfx_log_level){
     PGFX_LOG_WARNING = 4, PGFX_LOG_ERROR = 5, PGFX_LOG_OFF = 6,
 };
 
-/* A named text: a field of a log event, or an option of a backend. */
+/* A named text: a field of a log event, or an option of a backend. It never grows. */
 typedef struct pgfx_field {
     const char* name;
     const char* value;
@@ -105,6 +105,7 @@ typedef struct pgfx_log_event {
     const pgfx_field* fields;
     uint32_t field_count;
     pgfx_log_level level;
+    uint32_t reserved[4];
 } pgfx_log_event;
 
 /* Receivers of a list whose length the caller can't know. The pointers live until the callback returns. */

@@ -59,8 +59,8 @@ typedef struct pgfx_texture_desc {
     pgfx_dimension dimension;
     pgfx_format format; /* Default RGBA8_UNORM. */
     pgfx_texture_usage usage;
-    const void*
-        data; /* All of level 0, packed, layer after layer; or null for zeros. Backends get null, then a write. */
+    /* All of level 0, packed, layer after layer; or null for zeros. Backends get null, then a write. */
+    const void* data;
     const char* label;
 } pgfx_texture_desc;
 
@@ -97,7 +97,8 @@ typedef struct pgfx_texture_region {
     uint32_t reserved[2];
 } pgfx_texture_region;
 
-/* How a region lies in memory. Rows are rows of blocks in a compressed format. Bytes between rows are left alone. */
+/* How a region lies in memory. Rows are rows of blocks in a compressed format. Bytes between rows are left alone.
+ * Backends always get both numbers. */
 typedef struct pgfx_data_layout {
     uint32_t row_pitch;      /* Bytes, a multiple of the texel or block. Default: packed. */
     uint32_t rows_per_image; /* From one slice or layer to the next. Default: packed. */
@@ -149,7 +150,8 @@ typedef struct pgfx_sampler_desc {
 PGFX_ENUM(pgfx_query_kind){
     PGFX_QUERY_DEFAULT = 0,   /* Occlusion. */
     PGFX_QUERY_OCCLUSION = 1, /* The number of samples that passed every test. */
-    PGFX_QUERY_TIMESTAMP = 2, /* Ticks of pgfx_adapter_info.timestamp_period, once all earlier commands are done. */
+    PGFX_QUERY_TIMESTAMP = 2, /* Ticks of pgfx_adapter_info.timestamp_period, once all earlier commands are done. A
+                               * GPU's clock may wrap around after as few as 36 bits. */
 };
 
 #define PGFX_MAX_QUERIES 4096 /* In one set. */

@@ -19,6 +19,9 @@ PGFX_EXPORT const pgfx_error* pgfx_last_error(void);
 /* The library's version, such as "1.0.0". */
 PGFX_EXPORT const char* pgfx_version(void);
 
+/* The library's own PGFX_ABI_VERSION, which tells a program built on later headers which fields it can use. */
+PGFX_EXPORT uint32_t pgfx_abi_version(void);
+
 /* May come on any thread, but never with a lock of the device held. The event lives until the callback returns. */
 typedef void (*pgfx_log_callback)(void* user, const pgfx_log_event* event);
 
@@ -76,7 +79,7 @@ typedef struct pgfx_device_desc {
     uint32_t frames_in_flight;       /* 1 to 4. Default 2. */
     pgfx_bool driver_validation;     /* See pgfx_take_validation_messages. */
     uint64_t frame_bytes;            /* The cap on a frame's commands and uploads. Default 1 GiB. */
-    uint32_t time_limit_ms;          /* A longer frame loses a software or isolated device. Default 60000. */
+    uint32_t time_limit_ms;          /* A longer frame loses the device, where the backend can tell. Default 60000. */
     pgfx_log_level log_level;        /* Default: POLYGFX_LOG, else warnings. */
     pgfx_log_callback log_callback;  /* Default: lines on standard error. */
     void* log_user;
@@ -84,9 +87,10 @@ typedef struct pgfx_device_desc {
     pgfx_bool no_recovery_copies; /* Keep no copy of uploads, even while a next backend waits. See switching.h. */
     uint32_t reserved;
     uint64_t memory_budget; /* The cap on pgfx_statistics.memory_bytes. Default: see docs/limits.md. */
-    const char* capture;    /* A file to record the device's work in. Default: POLYGFX_CAPTURE, else none. */
-    /* Layers to put over every backend, outermost first, written like a backend string: "trace:file=log,mine".
-     * Default: POLYGFX_LAYERS, else none. */
+    /* A file to record the device's work in; "" for none. Default: POLYGFX_CAPTURE, else none. */
+    const char* capture;
+    /* Layers to put over every backend, outermost first, written like a backend string: "trace:file=log,mine";
+     * "" for none. Default: POLYGFX_LAYERS, else none. */
     const char* layers;
 } pgfx_device_desc;
 

@@ -53,7 +53,7 @@ private:
             child_host.report_error(error.reason(), error.what());
             return loader::blames_plugin(error.reason()) ? PGFX_ERROR_UNAVAILABLE : PGFX_ERROR_INVALID_ARGUMENT;
         } catch (...) {
-            return sdk::detail::explain_exception(PGFX_ERROR_DEVICE_LOST, child_host.report_error);
+            return sdk::explain_exception(PGFX_ERROR_DEVICE_LOST, child_host.report_error);
         }
     }
 

@@ -93,9 +93,8 @@ void Connection::read_control(wire::CallId call) {
             lose("backend_crashed", describe_end(status).c_str(), call);
         }
         const auto record = reader.decode<wire::LogEvent>();
-        const pgfx_log_event event{record.name, record.values.data(), static_cast<uint32_t>(record.values.size()),
-                                   record.level};
-        sdk::detail::host.load()->log(log_context_, &event);
+        sdk::Log(pgfx_open_desc{.log_context = log_context_})
+            .write({record.name, record.values.data(), static_cast<uint32_t>(record.values.size()), record.level});
     }
 }
 

@@ -6,12 +6,6 @@
 namespace pgfx::isolate {
 namespace {
 
-constexpr pgfx_backend device_functions() {
-    pgfx_backend table{.close_device = sdk::detail::Thunks<RemoteDevice>::close_device};
-    sdk::detail::add_methods<RemoteDevice>(table);
-    return table;
-}
-
 // It never opens what is beneath, which would load the backend here.
 pgfx_result open_device(pgfx_layer_state* /*state*/, const pgfx_beneath* beneath, const pgfx_open_desc* desc,
                         size_t desc_size, pgfx_backend* table, size_t table_size, pgfx_backend_device** device,
@@ -21,14 +15,14 @@ pgfx_result open_device(pgfx_layer_state* /*state*/, const pgfx_beneath* beneath
             throw sdk::Error(PGFX_ERROR_UNAVAILABLE, "no_file", "only a plugin with no layer between can be isolated");
         }
         auto remote = std::make_unique<RemoteDevice>(beneath->path, sdk::widen(desc, desc_size));
-        pgfx_backend functions = remote->backend().table(device_functions());
+        pgfx_backend functions = remote->backend().table(sdk::make_device_table<RemoteDevice>());
         functions.size = static_cast<uint32_t>(std::min(table_size, sizeof functions));
         functions.abi_version = std::min(functions.abi_version, PGFX_ABI_VERSION);
         sdk::write_sized(table, table_size, functions);
         sdk::write_sized(adapter, adapter_size, remote->adapter());
         *device = reinterpret_cast<pgfx_backend_device*>(remote.release());
     };
-    return sdk::detail::attempt(open, PGFX_ERROR_UNAVAILABLE);
+    return sdk::attempt(open, PGFX_ERROR_UNAVAILABLE);
 }
 
 pgfx_result probe(const char* path, uint32_t time_limit_ms, pgfx_probe_callback loaded, pgfx_adapter_callback adapter,
@@ -41,7 +35,7 @@ pgfx_result probe(const char* path, uint32_t time_limit_ms, pgfx_probe_callback 
             backend.list_adapters(adapter, user);
         }
     };
-    return sdk::detail::attempt(look, PGFX_ERROR_UNAVAILABLE);
+    return sdk::attempt(look, PGFX_ERROR_UNAVAILABLE);
 }
 
 const void* find_extension(const char* name) {

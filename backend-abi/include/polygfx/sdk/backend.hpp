@@ -40,15 +40,13 @@
 #pragma once
 
 #include <polygfx/backend.h>
+#include <polygfx/sdk/attempt.hpp>
 #include <polygfx/sdk/descriptors.hpp>
-#include <polygfx/sdk/error.hpp>
-#include <polygfx/sdk/log.hpp>
 #include <polygfx/sdk/regions.hpp>
 
 #include <cstddef>
 #include <iterator>
 #include <memory>
-#include <new>
 #include <span>
 
 namespace pgfx::sdk {
@@ -59,56 +57,6 @@ struct Counter {
 };
 
 namespace detail {
-
-// Inside a catch block: gives the cause to `report` and returns the result.
-template <class Report>
-pgfx_result explain_exception(pgfx_result unexpected, Report report) noexcept {
-    try {
-        throw;
-    } catch (const Error& error) {
-        report(error.reason(), error.what());
-        return error.result();
-    } catch (const std::bad_alloc&) {
-        report("out_of_memory", "the backend ran out of host memory");
-        return PGFX_ERROR_OUT_OF_MEMORY;
-    } catch (const std::exception& error) {
-        report("backend_exception", error.what());
-    } catch (...) {
-        report("backend_exception", "the backend threw something that is not a std::exception");
-    }
-    return unexpected;
-}
-
-inline void report_error(const char* reason, const char* message) noexcept {
-    if (const pgfx_host* table = host.load(std::memory_order_acquire)) {
-        table->report_error(reason, message);
-    }
-}
-
-inline void log_error(const char* reason, const char* message) noexcept {
-    Log().error("backend_failed", {{"reason", reason}, {"message", message}});
-}
-
-template <class Body>
-pgfx_result attempt(Body body, pgfx_result unexpected = PGFX_ERROR_DEVICE_LOST) noexcept {
-    try {
-        body();
-        return PGFX_OK;
-    } catch (...) {
-        return explain_exception(unexpected, report_error);
-    }
-}
-
-// For the functions that have no result: a failure is logged, and the value is zero.
-template <class Body>
-auto attempt_or_log(Body body) noexcept {
-    try {
-        return body();
-    } catch (...) {
-        explain_exception(PGFX_ERROR_DEVICE_LOST, log_error);
-        return decltype(body())();
-    }
-}
 
 // The table's functions, by name. Each is instantiated only if the class has the method.
 template <class Backend>
@@ -301,12 +249,22 @@ constexpr void add_methods(pgfx_backend& table) {
 
 } // namespace detail
 
-// The table for a class. The texts must live as long as the process.
-template <class Backend>
-constexpr pgfx_backend make_table(const char* name, const char* description) {
+// The functions of a class's methods, without a name or open_device: what a layer gives for a device of its own. That
+// device is a pointer to an object made by `new`, which close_device deletes.
+template <class Device>
+constexpr pgfx_backend make_device_table() {
     pgfx_backend table{};
     table.size = sizeof table;
     table.abi_version = PGFX_ABI_VERSION;
+    table.close_device = detail::Thunks<Device>::close_device;
+    detail::add_methods<Device>(table);
+    return table;
+}
+
+// The whole table for a backend's class. The texts must live as long as the process.
+template <class Backend>
+constexpr pgfx_backend make_table(const char* name, const char* description) {
+    pgfx_backend table = make_device_table<Backend>();
     table.name = name;
     table.description = description;
     if constexpr (requires { Backend::options; }) {
@@ -314,8 +272,6 @@ constexpr pgfx_backend make_table(const char* name, const char* description) {
         table.option_count = std::size(Backend::options);
     }
     table.open_device = detail::Thunks<Backend>::open_device;
-    table.close_device = detail::Thunks<Backend>::close_device;
-    detail::add_methods<Backend>(table);
     return table;
 }
 

@@ -50,17 +50,4 @@ static inline const void* pgfx_push_constant_bytes(const pgfx_cmd_set_push_const
     return record + 1;
 }
 
-/* Such as "draw_indexed". */
-static inline const char* pgfx_opcode_name(pgfx_opcode opcode) {
-    switch (opcode) {
-#define PGFX_SDK_CASE(upper, value, lower)                                                                             \
-    case PGFX_OP_##upper:                                                                                              \
-        return #lower;
-        PGFX_COMMANDS(PGFX_SDK_CASE)
-#undef PGFX_SDK_CASE
-    default:
-        return "unknown";
-    }
-}
-
 #endif

@@ -13,19 +13,6 @@
 
 namespace pgfx::sdk {
 
-// Such as "draw_indexed".
-constexpr const char* opcode_name(pgfx_opcode opcode) {
-    switch (opcode) {
-#define PGFX_SDK_CASE(upper, value, lower)                                                                             \
-    case PGFX_OP_##upper:                                                                                              \
-        return #lower;
-        PGFX_COMMANDS(PGFX_SDK_CASE)
-#undef PGFX_SDK_CASE
-    default:
-        return "unknown";
-    }
-}
-
 // A record that comes with a list of uses.
 template <class Record>
 concept Scoped = requires(const Record& record) { record.scope.use_count; };
@@ -42,7 +29,7 @@ namespace detail {
 
 [[noreturn]] inline void refuse_command(pgfx_opcode opcode) {
     throw Error(PGFX_ERROR_UNSUPPORTED, "unknown_command",
-                "the backend has no code for opcode " + std::to_string(opcode) + " (" + opcode_name(opcode) + ")");
+                "the backend has no code for opcode " + std::to_string(opcode) + " (" + pgfx_opcode_name(opcode) + ")");
 }
 
 template <class Record, class Visitor>

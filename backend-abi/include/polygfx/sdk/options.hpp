@@ -1,7 +1,7 @@
-// The values of a backend's options. A bad one throws an invalid argument with the reason "bad_option".
+// The values of a backend's or a layer's options. A bad one throws an invalid argument with the reason "bad_option".
 #pragma once
 
-#include <polygfx/backend.h>
+#include <polygfx/layer.h>
 #include <polygfx/sdk/error.hpp>
 
 #include <charconv>
@@ -20,6 +20,7 @@ namespace pgfx::sdk {
 class Options {
 public:
     explicit Options(const pgfx_open_desc& desc) : fields_(desc.options, desc.option_count) {}
+    explicit Options(const pgfx_layer_desc& desc) : fields_(desc.options, desc.option_count) {}
 
     [[nodiscard]] std::optional<std::string_view> text(std::string_view name) const {
         for (const pgfx_field& field : fields_) {

@@ -34,6 +34,7 @@ typedef struct pgfx_host {
 typedef struct pgfx_option_info {
     const char* name;
     const char* description;
+    uint32_t reserved[4];
 } pgfx_option_info;
 
 typedef struct pgfx_open_desc {

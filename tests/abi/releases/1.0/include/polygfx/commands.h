@@ -1,7 +1,7 @@
 /* The flat command list that a backend receives for each frame.
  *
  * A list is a run of records. Each starts with a pgfx_command, lies on a multiple of 8 bytes and holds only handles and
- * numbers. A backend may rely on this:
+ * numbers. A later version never lengthens a record; it adds an opcode. A backend may rely on this:
  *   - Everything is valid, and every default is resolved. No direct draw, dispatch, copy or write is empty.
  *   - Passes don't nest, and all are ended. Writes, copies, clears, mipmaps, timestamps and query results come only
  *     between passes. Debug groups are balanced within each pass, and between passes.
@@ -57,6 +57,19 @@
 #define PGFX_OPCODE_VALUE(upper, value, lower) PGFX_OP_##upper = (value),
 PGFX_ENUM(pgfx_opcode){PGFX_OP_NONE = 0, PGFX_COMMANDS(PGFX_OPCODE_VALUE)};
 #undef PGFX_OPCODE_VALUE
+
+/* Such as "draw_indexed". */
+static inline const char* pgfx_opcode_name(pgfx_opcode opcode) {
+    switch (opcode) {
+#define PGFX_OPCODE_CASE(upper, value, lower)                                                                          \
+    case PGFX_OP_##upper:                                                                                              \
+        return #lower;
+        PGFX_COMMANDS(PGFX_OPCODE_CASE)
+#undef PGFX_OPCODE_CASE
+    default:
+        return "unknown";
+    }
+}
 
 typedef struct pgfx_command {
     pgfx_opcode opcode;
@@ -340,8 +353,7 @@ typedef struct pgfx_cmd_dispatch_indirect {
     uint64_t offset;
 } pgfx_cmd_dispatch_indirect;
 
-/* An occlusion query. One is open at a time, it ends in its pass, and a pass uses it once. The pass's scope lists it.
- */
+/* An occlusion query. One is open at a time, and ends in its pass. A pass uses it once, and its scope lists it. */
 typedef struct pgfx_cmd_begin_query {
     pgfx_command header;
     pgfx_query_set set;

@@ -30,8 +30,8 @@ typedef uint64_t pgfx_features;
 #define PGFX_FEATURE_STORAGE_WRITE_WITHOUT_FORMAT (UINT64_C(1) << 7)
 /* Both tessellation stages and PGFX_TOPOLOGY_PATCHES. Least limits: 32 control points, level 64. */
 #define PGFX_FEATURE_TESSELLATION (UINT64_C(1) << 8)
-/* Opcodes DRAW_INDIRECT and DRAW_INDEXED_INDIRECT, with any count and first instance; DISPATCH_INDIRECT with COMPUTE.
- */
+/* Opcodes DRAW_INDIRECT and DRAW_INDEXED_INDIRECT, with any count and first instance. With COMPUTE, also
+ * DISPATCH_INDIRECT. */
 #define PGFX_FEATURE_INDIRECT (UINT64_C(1) << 9)
 /* An index that points past a vertex buffer touches no other memory. */
 #define PGFX_FEATURE_SAFE_VERTEX_FETCH (UINT64_C(1) << 10)
@@ -136,7 +136,7 @@ typedef struct pgfx_limits {
     uint32_t workgroup_size_x;
     uint32_t workgroup_size_y;
     uint32_t workgroup_size_z;
-    uint32_t workgroup_bytes;         /* Shared memory. */
+    uint32_t workgroup_bytes;         /* Shared memory, counting variables that the shader never uses. */
     uint32_t workgroups;              /* Along one axis of a dispatch. */
     uint32_t dynamic_storage_buffers; /* In one pipeline. */
     uint32_t reserved[31];

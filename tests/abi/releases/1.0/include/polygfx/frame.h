@@ -25,8 +25,7 @@ PGFX_EXPORT pgfx_result pgfx_end_frame(pgfx_frame frame, uint64_t* number);
  * recording its pass. */
 PGFX_EXPORT pgfx_result pgfx_cancel_frame(pgfx_frame frame);
 
-/* PGFX_OK once the frame is finished, or PGFX_NOT_READY after the time limit; 0 polls. Refuses a frame not yet ended.
- */
+/* PGFX_OK once the frame is finished, or PGFX_NOT_READY after the time limit; 0 polls. Refuses an unended frame. */
 PGFX_EXPORT pgfx_result pgfx_wait_frame(pgfx_device device, uint64_t number, uint64_t timeout_ns);
 
 /* Waits for every ended frame. */

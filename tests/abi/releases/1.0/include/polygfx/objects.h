@@ -52,7 +52,7 @@ static inline pgfx_result pgfx_get_texture_desc(pgfx_device device, pgfx_texture
 }
 
 /* A null region is all of level 0, and a null layout is packed. `size` must reach the end of the region's last row.
- * Refuses a multisampled texture. */
+ * Refuses a multisampled texture. Depth that is written must lie from 0 to 1; that is not checked. */
 PGFX_EXPORT pgfx_result pgfx_write_texture(pgfx_device device, pgfx_texture texture, const pgfx_texture_region* region,
                                            const pgfx_data_layout* layout, const void* data, uint64_t size);
 PGFX_EXPORT pgfx_result pgfx_read_texture(pgfx_device device, pgfx_texture texture, const pgfx_texture_region* region,
@@ -89,7 +89,8 @@ static inline pgfx_result pgfx_create_bind_group(pgfx_device device, const pgfx_
 }
 PGFX_EXPORT pgfx_result pgfx_destroy_bind_group(pgfx_device device, pgfx_bind_group handle);
 
-/* Refuses invalid SPIR-V, and by name a capability that the device lacks. It holds up no other thread. */
+/* Refuses invalid SPIR-V, a module beyond the limits in docs/limits.md, and by name a capability that the device lacks.
+ * It holds up no other thread. */
 PGFX_EXPORT pgfx_result pgfx_create_shader_module_sized(pgfx_device device, const pgfx_shader_module_desc* desc,
                                                         size_t desc_size, pgfx_shader_module* created);
 static inline pgfx_result pgfx_create_shader_module(pgfx_device device, const pgfx_shader_module_desc* desc,
@@ -109,7 +110,9 @@ static inline pgfx_result pgfx_get_entry_point(pgfx_device device, pgfx_shader_m
 }
 
 /* Refuses shaders whose bindings, inputs or outputs don't match the descriptor or each other, naming the binding or
- * location. It compiles on the calling thread, and holds up no other. */
+ * location, and shaders beyond the limits. A backend refuses as unsupported what its driver can't compile, such as
+ * a comparison at an explicit level of an array or cube on OpenGL. It compiles on the calling thread, and holds up no
+ * other. */
 PGFX_EXPORT pgfx_result pgfx_create_render_pipeline_sized(pgfx_device device, const pgfx_render_pipeline_desc* desc,
                                                           size_t desc_size, pgfx_render_pipeline* created);
 static inline pgfx_result pgfx_create_render_pipeline(pgfx_device device, const pgfx_render_pipeline_desc* desc,

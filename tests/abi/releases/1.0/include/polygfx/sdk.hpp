@@ -2,6 +2,7 @@
 #pragma once
 
 #include <polygfx/sdk/adapter.hpp>
+#include <polygfx/sdk/attempt.hpp>
 #include <polygfx/sdk/backend.hpp>
 #include <polygfx/sdk/command_reader.hpp>
 #include <polygfx/sdk/descriptors.hpp>

@@ -10,6 +10,11 @@ namespace pgfx {
     return pgfx_version();
 }
 
+// The library's own PGFX_ABI_VERSION.
+[[nodiscard]] inline uint32_t abi_version() {
+    return pgfx_abi_version();
+}
+
 // Loads every backend that can be found and calls visit(const pgfx_backend_info&) for each, in order of name, the
 // unusable ones too. What the argument points to lives until `visit` returns.
 template <class Visit>

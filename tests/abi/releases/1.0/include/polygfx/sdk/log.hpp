@@ -1,7 +1,7 @@
 // Structured log events, sent through the host's table.
 #pragma once
 
-#include <polygfx/backend.h>
+#include <polygfx/layer.h>
 
 #include <atomic>
 #include <initializer_list>
@@ -24,12 +24,17 @@ public:
     Log() = default;
     // For events of the device being opened; good until it is closed.
     explicit Log(const pgfx_open_desc& desc) : context_(desc.log_context) {}
+    // For events of the layer being started; good until it is stopped.
+    explicit Log(const pgfx_layer_desc& desc) : context_(desc.log_context) {}
 
-    void write(pgfx_log_level level, const char* name, Fields fields = {}) const noexcept {
+    void write(const pgfx_log_event& event) const noexcept {
         if (const pgfx_host* host = detail::host.load(std::memory_order_acquire)) {
-            const pgfx_log_event event{name, fields.begin(), static_cast<uint32_t>(fields.size()), level};
             host->log(context_, &event);
         }
+    }
+
+    void write(pgfx_log_level level, const char* name, Fields fields = {}) const noexcept {
+        write({name, fields.begin(), static_cast<uint32_t>(fields.size()), level, {}});
     }
 
     void debug(const char* name, Fields fields = {}) const noexcept { write(PGFX_LOG_DEBUG, name, fields); }
