@@ -273,9 +273,21 @@ void Transfers::copy_texture(const Place& from, const Place& to, sdk::Extent ext
     const pgfx_format format = from.texture.desc.format;
     if (sdk::has_stencil(format)) {
         blit(from, extent, to, extent, format, aspect == PGFX_ASPECT_STENCIL ? blit_mask::stencil : blit_mask::depth);
+    } else if (format != to.texture.desc.format && pgfx_describe_format(format)->block_side > 1) {
+        copy_blocks(from, to, extent);
     } else {
         copy_texels(from, to, extent);
     }
+}
+
+// The host drops a copy between most compressed formats and their sRGB twins, so it goes by way of staging memory.
+void Transfers::copy_blocks(const Place& from, const Place& to, sdk::Extent extent) {
+    const pgfx_texture_region region{from.x,        from.y,       from.z,     extent.width,
+                                     extent.height, extent.depth, from.level, PGFX_ASPECT_COLOR};
+    download(from.texture, region, [&](const Band& band, Staged staged, uint64_t pitch) {
+        const Box box{to.x, to.y + (band.box.y - from.y), to.z + band.image, band.box.width, band.box.height, 1};
+        queue_.transfer(Direction::to_host, to.texture.id, to.level, box, staged, to_word(pitch));
+    });
 }
 
 void Transfers::copy_texels(const Place& from, const Place& to, sdk::Extent extent) {

@@ -61,6 +61,7 @@ private:
     void download(const Texture& texture, const pgfx_texture_region& region, Take take);
     void transfer_rows(Direction direction, const Buffer& buffer, uint64_t offset, uint64_t buffer_pitch, Staged staged,
                        uint64_t staged_pitch, const Band& band);
+    void copy_blocks(const Place& from, const Place& to, sdk::Extent extent);
     void stall();
 
     Queue& queue_;

@@ -67,6 +67,29 @@ TABLE(compressed, decodes, compressed, draws | PGFX_FEATURE_BC_TEXTURES) {
         seen, [&](int x, int y) { return texel_at(blocks, columns, x, y); }, "the texels", tolerance_of(row));
 }
 
+const auto with_twins =
+    formats_where([](const pgfx_format_info& info) { return info.block_side > 1 && info.srgb_twin != 0; });
+
+// The source's level 1 has 3 by 3 blocks in each layer, and the twin has 4 by 3.
+TABLE(compressed, a_copy_to_the_twin_keeps_the_blocks, with_twins, PGFX_FEATURE_BC_TEXTURES) {
+    const size_t block = info_of(row).block_bytes;
+    const Blob data = Random().bytes(27 * block);
+    const pgfx::Texture source =
+        test.device.create_texture({.width = 20, .height = 20, .layers = 3, .levels = 2, .format = row});
+    const pgfx::Texture twin =
+        test.device.create_texture({.width = 14, .height = 10, .layers = 2, .format = info_of(row).srgb_twin});
+    source.write(data, {.level = 1});
+    test.frame([&](pgfx::Frame& frame) { frame.copy_texture({source, {4, 4, 1, 6, 6, 2, 1}, twin, 8, 4, 0}); });
+    Blob expected(24 * block);
+    for (size_t layer = 0; layer < 2; ++layer) {
+        for (size_t y = 1; y < 3; ++y) {
+            std::copy_n(&data[(9 * (layer + 1) + 3 * y + 1) * block], 2 * block,
+                        &expected[(12 * layer + 4 * y + 2) * block]);
+        }
+    }
+    test.expect_bytes(twin.read(), expected, "the twin");
+}
+
 CASE(compressed, filters_across_blocks_in_a_partial_level_of_an_array, draws | PGFX_FEATURE_BC_TEXTURES) {
     const std::vector<Block> all = random_blocks(PGFX_FORMAT_BC7_UNORM);
     const std::span blocks(&all[6 * columns], 4);
