@@ -5,6 +5,19 @@
 #include <polygfx/sdk/regions.hpp>
 
 namespace pgfx::virgl {
+namespace {
+
+// The host bounds the levels without looking at the depth. Most transports would hide its refusal until the first use.
+void check_levels(const pgfx_texture_desc& desc) {
+    const uint32_t most = std::bit_width(std::max(desc.width, desc.height)) + 1;
+    if (desc.levels > most) {
+        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "too_many_levels",
+                         "a VirGL host gives a 3D texture of this width and height at most " + std::to_string(most) +
+                             " levels, and not " + std::to_string(desc.levels));
+    }
+}
+
+} // namespace
 
 Target host_target(pgfx_dimension dimension) {
     constexpr Target targets[] = {Target::d2,       Target::d1,   Target::d1_array,   Target::d2,
@@ -13,6 +26,7 @@ Target host_target(pgfx_dimension dimension) {
 }
 
 Texture::Texture(Queue& queue, const pgfx_texture_desc& wanted) : desc(wanted) {
+    check_levels(desc);
     desc.label = nullptr;
     const uint32_t attachment = sdk::has_depth(desc.format) ? bind::depth_stencil : bind::render_target;
     const bool attached = (desc.usage & PGFX_TEXTURE_ATTACHMENT) != 0;

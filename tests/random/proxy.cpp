@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 #include <sstream>
 #include <stdexcept>
@@ -98,6 +99,16 @@ void pass_on(pgfx_backend& table) {
         };
     };
     (set.template operator()<Members>(), ...);
+}
+
+pgfx_result create_texture(Proxy* proxy, pgfx_texture texture, const pgfx_texture_desc* desc, size_t desc_size) {
+    const uint32_t flat_levels = std::bit_width(std::max(desc->width, desc->height));
+    if (desc->levels > flat_levels + 1 && !proxy_controls().capabilities.thin_volumes) {
+        host->report_error("too_many_levels", "one of the backends has no such texture");
+        return PGFX_ERROR_UNSUPPORTED;
+    }
+    const pgfx_result fault = strike(*proxy);
+    return fault != PGFX_OK ? fault : proxy->table->create_texture(proxy->real, texture, desc, desc_size);
 }
 
 pgfx_result write_buffer(Proxy* proxy, pgfx_buffer buffer, uint64_t offset, const void* data, uint64_t size) {
@@ -217,14 +228,15 @@ pgfx_backend make_table(size_t optional) {
             .close_device = close_device,
             .format_abilities = format_abilities,
             .find_extension = find_extension,
+            .create_texture = create_texture,
             .write_buffer = write_buffer,
             .begin_frame = begin_frame,
             .end_frame = end_frame,
             .wait_frame = wait_frame};
-    pass_on<&B::take_validation_messages, &B::read_counters, &B::create_buffer, &B::destroy_buffer, &B::create_texture,
-            &B::destroy_texture, &B::write_texture, &B::read_buffer, &B::read_texture, &B::create_sampler,
-            &B::destroy_sampler, &B::create_bind_group_layout, &B::destroy_bind_group_layout, &B::create_bind_group,
-            &B::destroy_bind_group, &B::create_shader_module, &B::destroy_shader_module, &B::create_render_pipeline,
+    pass_on<&B::take_validation_messages, &B::read_counters, &B::create_buffer, &B::destroy_buffer, &B::destroy_texture,
+            &B::write_texture, &B::read_buffer, &B::read_texture, &B::create_sampler, &B::destroy_sampler,
+            &B::create_bind_group_layout, &B::destroy_bind_group_layout, &B::create_bind_group, &B::destroy_bind_group,
+            &B::create_shader_module, &B::destroy_shader_module, &B::create_render_pipeline,
             &B::destroy_render_pipeline, &B::create_compute_pipeline, &B::destroy_compute_pipeline,
             &B::create_query_set, &B::destroy_query_set>(table);
     if ((optional & 1) != 0) {
@@ -276,6 +288,10 @@ void narrow_to(Capabilities& capabilities, size_t backend) {
     for (uint32_t format = 1; format < PGFX_FORMAT_COUNT; ++format) {
         require(pgfx_get_format_abilities(device, static_cast<pgfx_format>(format), &capabilities.abilities[format]));
     }
+    const pgfx_texture_desc thin{.width = 1, .depth = 4, .levels = 3};
+    pgfx_texture texture{};
+    capabilities.thin_volumes = pgfx_create_texture(device, &thin, &texture) != PGFX_ERROR_UNSUPPORTED;
+    require(pgfx_destroy_texture(device, texture));
     require(pgfx_close_device(device));
 }
 

@@ -15,6 +15,7 @@ struct Capabilities {
     pgfx_features features = 0;
     pgfx_limits limits{};
     std::array<pgfx_format_abilities, PGFX_FORMAT_COUNT> abilities{};
+    bool thin_volumes = true; // A 3D texture may have two or more levels beyond what its width and height give.
 };
 
 // What a poll of an unfinished frame finds. Only the first depends on timing.

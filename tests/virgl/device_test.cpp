@@ -230,6 +230,17 @@ BOOST_FIXTURE_TEST_CASE(a_large_readback_buffer_is_read_across_the_pieces_of_its
     BOOST_TEST(buffer.read<uint32_t>(seam - 8) == values);
 }
 
+BOOST_FIXTURE_TEST_CASE(a_thin_volume_gets_the_levels_that_the_host_allows_and_no_more, Local) {
+    const pgfx::Texture most = create_texture({.width = 3, .height = 2, .depth = 16, .levels = 3});
+    const std::vector<uint32_t> texels = {1, 2, 3, 4};
+    most.write(texels, {.level = 2});
+    BOOST_TEST(most.read<uint32_t>({.level = 2}) == texels);
+    const pgfx_texture_desc more{.width = 3, .height = 2, .depth = 16, .levels = 4};
+    BOOST_CHECK_EXCEPTION(static_cast<void>(create_texture(more)), pgfx::Error, [](const pgfx::Error& error) {
+        return error.code() == PGFX_ERROR_UNSUPPORTED && error.message().find("at most 3 levels") != std::string::npos;
+    });
+}
+
 // llvmpipe gives no texture 4 GiB.
 BOOST_FIXTURE_TEST_CASE(a_texture_that_the_driver_has_no_memory_for_fails_and_the_device_lives, Local) {
     const pgfx_texture_desc huge{.width = 16384, .height = 16384, .format = PGFX_FORMAT_RGBA32_FLOAT};
