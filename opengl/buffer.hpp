@@ -18,6 +18,10 @@ struct Buffer {
             device.gl.BufferStorage(GL_COPY_WRITE_BUFFER, bytes, nullptr, mapped | GL_DYNAMIC_STORAGE_BIT);
             device.check("making a buffer");
             mapping = static_cast<const std::byte*>(device.gl.MapBufferRange(GL_COPY_WRITE_BUFFER, 0, bytes, mapped));
+        } else if ((desc.usage & (PGFX_BUFFER_STORAGE | PGFX_BUFFER_STORAGE_TEXEL)) != 0) {
+            // A write waits for llvmpipe's draws only if the buffer was allocated as something that they read.
+            device.gl.BindBuffer(GL_SHADER_STORAGE_BUFFER, name);
+            device.gl.BufferData(GL_SHADER_STORAGE_BUFFER, bytes, nullptr, hints[desc.memory]);
         } else {
             device.gl.BufferData(GL_COPY_WRITE_BUFFER, bytes, nullptr, hints[desc.memory]);
         }
@@ -28,6 +32,7 @@ struct Buffer {
     BufferName name;
     uint64_t size;
     const std::byte* mapping = nullptr; // Of a readback buffer, at 4.5.
+    uint64_t read_in = 0;               // The device's period in which a draw last read it.
     bool has_pending_write = false;     // From outside a frame. Only the frontend's threads use it.
 };
 

@@ -33,10 +33,12 @@ struct Device {
     const Context context;
     const Functions& gl;
     const bool is_45;
+    const bool is_llvmpipe = context.capabilities().renderer.starts_with("llvmpipe");
     const pgfx_adapter_info info;
     const std::array<pgfx_format_abilities, PGFX_FORMAT_COUNT> abilities;
     const std::array<uint32_t, 4> unit_counts; // By glsl::ResourceKind. The texture unit after those is for editing.
     State state;
+    uint64_t period = 1; // On llvmpipe, it rises whenever all earlier draws are known to be over.
 };
 
 } // namespace pgfx::opengl

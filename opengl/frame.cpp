@@ -44,7 +44,42 @@ private:
             commands_.uses(scope), [](const pgfx_use& use) { return (use.access & PGFX_ACCESS_STORAGE_WRITE) != 0; });
         if (std::exchange(scope_stores_, stores) || stores) {
             gl_.MemoryBarrier(GL_ALL_BARRIER_BITS);
+            ++device_.period;
         }
+        if (device_.is_llvmpipe) {
+            wait_for_readers(commands_.uses(scope));
+        }
+    }
+
+    // llvmpipe draws on other threads, and loses track of what those still read: queries are resolved into a buffer too
+    // soon, and a texture that is then drawn in is read too soon.
+    void wait_for_readers(std::span<const pgfx_use> uses) {
+        for (const pgfx_use& use : uses) {
+            if (use.kind != PGFX_RESOURCE_QUERY_SET && (use.access & PGFX_ACCESS_WRITES) != 0 &&
+                read_in(use) == device_.period) {
+                gl_.Finish();
+                ++device_.period;
+            }
+        }
+        for (const pgfx_use& use : uses) {
+            if ((use.access & (PGFX_ACCESS_SAMPLED | PGFX_ACCESS_STORAGE_READ)) != 0 || may_be_resolved(use)) {
+                read_in(use) = device_.period;
+            }
+        }
+    }
+
+    // A resolve is a draw that reads. It matters only if something else can read the samples.
+    [[nodiscard]] bool may_be_resolved(const pgfx_use& use) const {
+        if (use.kind != PGFX_RESOURCE_TEXTURE) {
+            return false;
+        }
+        const pgfx_texture_desc& desc = objects_.textures[{use.resource}].desc;
+        return desc.samples > 1 && (desc.usage & PGFX_TEXTURE_SAMPLED) != 0;
+    }
+
+    [[nodiscard]] uint64_t& read_in(const pgfx_use& use) const {
+        return use.kind == PGFX_RESOURCE_TEXTURE ? objects_.textures[{use.resource}].read_in
+                                                 : objects_.buffers[{use.resource}].read_in;
     }
 
     [[nodiscard]] GLuint name_of(pgfx_buffer buffer) const { return objects_.buffers[buffer].name; }

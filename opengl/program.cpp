@@ -22,7 +22,7 @@ glsl::Translation translate(const Device& device, const Objects& objects, const 
     const glsl::Dialect dialect{.version = device.is_45 ? 450U : 330U,
                                 .robust = capabilities.robust,
                                 .draw_parameters = capabilities.has("GL_ARB_shader_draw_parameters"),
-                                .shifts_sizes = capabilities.renderer.starts_with("llvmpipe")};
+                                .shifts_sizes = device.is_llvmpipe};
     return glsl::translate(dialect, stages, desc.samples);
 }
 

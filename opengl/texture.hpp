@@ -28,6 +28,7 @@ public:
     const pgfx_texture_desc desc;
     const GLenum target;
     const TextureName name;
+    uint64_t read_in = 0; // The device's period in which a draw last read it.
 
 private:
     void allocate_immutable() const;

@@ -13,6 +13,7 @@ struct Buffer {
     uint64_t size;
     Resource resource;
     uint64_t version = 1;                              // Rises whenever it is written.
+    uint64_t read_in = 0;                              // The encoder's period in which a draw last read it.
     std::optional<std::array<uint32_t, 3>> texel_view; // The offset, size and format that view the buffer itself.
 
     // A readback buffer has a copy on our side. What a frame writes follows at that frame's end.

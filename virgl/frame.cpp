@@ -30,6 +30,7 @@ FrameEncoder::FrameEncoder(Queue& queue, ObjectCache& cache, Transfers& transfer
 void FrameEncoder::encode(const pgfx_command_list& list) {
     list_ = sdk::CommandReader(list);
     scope_stores_ = false;
+    ++period_; // The host has finished each frame before it gets the next.
     list_.for_each([this]<class Record>(const Record& command) -> decltype(run(command)) {
         if constexpr (sdk::Scoped<Record>) {
             begin_scope(command.scope);
@@ -44,8 +45,37 @@ void FrameEncoder::begin_scope(pgfx_scope scope) {
     const bool stores = std::ranges::any_of(
         list_.uses(scope), [](const pgfx_use& use) { return (use.access & PGFX_ACCESS_STORAGE_WRITE) != 0; });
     if (!std::exchange(scope_stores_, stores) && stores) {
-        queue_.emit(Command::memory_barrier, all_barriers);
+        barrier();
     }
+    wait_for_readers(list_.uses(scope));
+}
+
+// llvmpipe draws on other threads, and loses track of what those still read: a buffer is written too soon, and a
+// texture that is then drawn in is read too soon. A barrier makes it finish them.
+void FrameEncoder::wait_for_readers(std::span<const pgfx_use> uses) {
+    for (const pgfx_use& use : uses) {
+        if (use.kind != PGFX_RESOURCE_QUERY_SET && (use.access & PGFX_ACCESS_WRITES) != 0 && read_in(use) == period_) {
+            barrier();
+        }
+    }
+    for (const pgfx_use& use : uses) {
+        // The host copies some textures, and resolves all, by drawing.
+        const bool blitted = use.kind == PGFX_RESOURCE_TEXTURE && ((use.access & PGFX_ACCESS_COPY_READ) != 0 ||
+                                                                   objects_.textures[{use.resource}].desc.samples > 1);
+        if (blitted || (use.access & (PGFX_ACCESS_SAMPLED | PGFX_ACCESS_STORAGE_READ)) != 0) {
+            read_in(use) = period_;
+        }
+    }
+}
+
+uint64_t& FrameEncoder::read_in(const pgfx_use& use) {
+    return use.kind == PGFX_RESOURCE_TEXTURE ? objects_.textures[{use.resource}].read_in
+                                             : objects_.buffers[{use.resource}].read_in;
+}
+
+void FrameEncoder::barrier() {
+    queue_.emit(Command::memory_barrier, all_barriers);
+    ++period_;
 }
 
 void FrameEncoder::end_scope(pgfx_scope scope) {
@@ -58,7 +88,7 @@ void FrameEncoder::end_scope(pgfx_scope scope) {
         }
     }
     if (scope_stores_) {
-        queue_.emit(Command::memory_barrier, all_barriers);
+        barrier();
     }
     bindings_.end_scope();
 }

@@ -65,6 +65,9 @@ private:
     void run(const pgfx_cmd_resolve_queries& command);
 
     void begin_scope(pgfx_scope scope);
+    void wait_for_readers(std::span<const pgfx_use> uses);
+    uint64_t& read_in(const pgfx_use& use);
+    void barrier();
     void end_scope(pgfx_scope scope);
     Texture* stand_in(const pgfx_color_attachment& color);
     uint32_t attach(const pgfx_color_attachment& color);
@@ -88,6 +91,7 @@ private:
     Buffer spare_buffer_;
     sdk::CommandReader list_;
     bool scope_stores_ = false;
+    uint64_t period_ = 0; // Rises whenever all earlier draws are known to be over.
 
     const pgfx_cmd_begin_render_pass* pass_ = nullptr;
     std::array<BufferPlace, PGFX_MAX_VERTEX_BUFFERS> vertex_buffers_;

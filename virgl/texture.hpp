@@ -24,6 +24,7 @@ public:
     pgfx_texture_desc desc;
     uint32_t id = 0;
     uint64_t version = 1; // Rises whenever it is written.
+    uint64_t read_in = 0; // The encoder's period in which a draw last read it.
 
 private:
     struct Surface {

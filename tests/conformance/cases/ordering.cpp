@@ -177,6 +177,76 @@ CASE(order, a_texture_is_written_drawn_and_sampled_by_turns, draws) {
     test.expect_words(canvas.color.read<uint32_t>(), {red_word, green_word, 0, blue_word}, "what each pass sampled");
 }
 
+// Shows a word as a colour, so slowly that a driver which doesn't wait for the pass overtakes it.
+Shaders slowly(const std::string& word, const std::string& declarations) {
+    const std::string delay = "float angle = color.x; for (int turn = 0; turn < 4000; ++turn) angle = cos(angle);";
+    return cover(delay + "result = unpackUnorm4x8(angle < 2.0 ? " + word + " : 0u);", declarations);
+}
+
+void fill_in(pgfx::Frame& frame, const Canvas& canvas, const pgfx::RenderPipeline& pipeline,
+             pgfx::List<pgfx_bind_entry> bindings) {
+    canvas.record(frame, [&](pgfx::RenderPass& pass) {
+        canvas.use(pass, pipeline, bindings);
+        pass.draw(3);
+    });
+}
+
+CASE(order, a_copy_sees_what_was_drawn_in_a_texture_just_sampled, draws) {
+    Canvas first(test);
+    Canvas second(test);
+    Canvas other(test);
+    const pgfx::Texture copy = test.device.create_texture({.width = 16, .height = 16});
+    const Shaders shaders =
+        slowly("uint(texture(source, vec2(0)).r) + 0xFF00FF00u", "layout(binding = 0) uniform sampler2D source;");
+    const pgfx::RenderPipeline pipeline = first.pipeline(shaders);
+    const pgfx::Sampler sampler = test.device.create_sampler();
+    const pgfx::Texture black = test.device.create_texture({.width = 1}, Words{0});
+    for (int round = 0; round < 2; ++round) { // In the first, compiling may give the driver time to catch up.
+        first.color.write(Words(256));
+        test.frame([&](pgfx::Frame& frame) {
+            fill_in(frame, second, pipeline, {{.texture = first.color, .sampler = sampler}});
+            fill_in(frame, first, pipeline, {{.texture = black, .sampler = sampler}});
+            other.record(frame, [](pgfx::RenderPass&) {});
+            frame.copy_texture({.source = first.color, .destination = copy});
+        });
+        test.expect_words(copy.read<uint32_t>(), Words(256, green_word), "the copy");
+    }
+}
+
+CASE(order, a_write_does_not_reach_back_into_a_storage_buffer_being_read,
+     draws | PGFX_FEATURE_STORAGE_BUFFERS | PGFX_FEATURE_FRAGMENT_STORAGE) {
+    Canvas canvas(test);
+    const pgfx::RenderPipeline pipeline =
+        canvas.pipeline(slowly("word", "layout(binding = 0) readonly buffer Block { uint word; };"));
+    const pgfx::Buffer buffer = test.buffer(PGFX_BUFFER_STORAGE, Words{red_word});
+    test.frame([&](pgfx::Frame& frame) {
+        fill_in(frame, canvas, pipeline, {{.buffer = buffer}});
+        buffer.write(Words{green_word});
+    });
+    canvas.expect_all(red, {}, "the pass before a write in its frame");
+    test.frame([&](pgfx::Frame& frame) { fill_in(frame, canvas, pipeline, {{.buffer = buffer}}); });
+    buffer.write(Words{blue_word});
+    canvas.expect_all(green, {}, "the pass before a write after its frame");
+}
+
+CASE(order, resolving_a_query_does_not_reach_back_into_a_texel_buffer, draws | PGFX_FEATURE_OCCLUSION_QUERIES) {
+    Canvas canvas(test);
+    const pgfx::RenderPipeline pipeline =
+        canvas.pipeline(slowly("texelFetch(words, 0).x", "layout(binding = 0) uniform usamplerBuffer words;"));
+    const pgfx::Buffer buffer = test.buffer(PGFX_BUFFER_TEXEL, Words{red_word, 0});
+    const pgfx::QuerySet set = test.device.create_query_set({.count = 1});
+    canvas.render([&](pgfx::RenderPass& pass) {
+        pass.begin_query(set, 0);
+        pass.end_query();
+    });
+    test.frame([&](pgfx::Frame& frame) {
+        fill_in(frame, canvas, pipeline, {{.buffer = buffer, .format = PGFX_FORMAT_R32_UINT}});
+        frame.resolve_queries(set, 0, 1, buffer);
+    });
+    canvas.expect_all(red);
+    test.expect_words(buffer.read<uint32_t>(), {0, 0}, "the count");
+}
+
 CASE(order, a_dispatch_feeds_every_input_of_a_draw,
      draws | computes | PGFX_FEATURE_INDIRECT | PGFX_FEATURE_STORAGE_TEXTURES) {
     Canvas canvas(test);
