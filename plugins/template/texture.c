@@ -17,7 +17,8 @@ typedef struct Box {
 
 pgfx_format_abilities format_abilities(pgfx_backend_device* device, pgfx_format format) {
     (void)device;
-    /* An unknown format has 0 bytes, and those of 12 are for vertices alone. */
+    /* An unknown format has 0 bytes, and those of 12 are for vertices alone. Once the adapter claims to draw or to
+     * compute, a format that can be copied must also be able to be sampled. */
     const uint32_t bytes = pgfx_describe_format(format)->block_bytes;
     return bytes != 0 && bytes != 12 ? PGFX_CAN_COPY : 0;
 }
@@ -90,6 +91,7 @@ static Texture* find_texture(pgfx_backend_device* device, pgfx_texture handle) {
 
 pgfx_result create_texture(pgfx_backend_device* device, pgfx_texture handle, const pgfx_texture_desc* desc,
                            size_t desc_size) {
+    /* No format claims PGFX_CAN_MULTISAMPLE, so a texel has one sample. */
     Texture* texture = malloc(sizeof *texture + level_offset(desc, desc->levels));
     if (texture == NULL || !pgfx_slot_table_insert(&device->textures, handle.id, texture)) {
         free(texture);
