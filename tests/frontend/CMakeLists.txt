@@ -32,6 +32,15 @@ polygfx_add_test(handles
     LIBRARIES polygfx::backend-abi fmt::fmt)
 target_include_directories(test-handles PRIVATE "${frontend}" "${PROJECT_SOURCE_DIR}/frontend/include")
 
+add_executable(test-open-once open_once.c)
+target_link_libraries(test-open-once PRIVATE polygfx::polygfx)
+polygfx_add_test(set-uid SOURCES set_uid.cpp LIBRARIES polygfx-test-rig polygfx-test-support)
+target_compile_definitions(test-set-uid PRIVATE "OPEN_ONCE=\"$<TARGET_FILE:test-open-once>\"")
+add_dependencies(test-set-uid test-open-once polygfx-layer-capture)
+# The leak checker can't trace a set-uid process.
+set_tests_properties(set-uid PROPERTIES LABELS no-sanitizer ENVIRONMENT BOOST_TEST_LOG_LEVEL=test_suite
+                                        SKIP_REGULAR_EXPRESSION "precondition failed")
+
 polygfx_add_test(pairs SOURCES pairs.cpp LIBRARIES polygfx-test-rig)
 polygfx_add_test(threads SOURCES threads.cpp LIBRARIES polygfx-test-rig)
 set_tests_properties(threads PROPERTIES LABELS threads)

@@ -39,6 +39,11 @@ Lines summary(Events& events, const char* field) {
 
 BOOST_AUTO_TEST_SUITE(devices)
 
+BOOST_AUTO_TEST_CASE(the_library_has_the_abi_version_of_its_headers) {
+    BOOST_CHECK_EQUAL(pgfx_abi_version(), PGFX_ABI_VERSION);
+    BOOST_CHECK_EQUAL(PGFX_VERSION_MAJOR(pgfx_abi_version()), 1U);
+}
+
 BOOST_AUTO_TEST_CASE(a_list_falls_through_to_the_first_that_opens_with_the_features) {
     set_memory_adapters({{PGFX_ADAPTER_TEST, false}, {PGFX_ADAPTER_TEST}});
     BOOST_CHECK_EQUAL(chosen({.backend = "nonesuch, mock:fail_open=unavailable,memory-a,mock"}), "memory-a 0");
