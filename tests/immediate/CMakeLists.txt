@@ -6,7 +6,7 @@ find_package(glm REQUIRED)
 # The test `immediate` has the cases that need the mock. Those that draw run once for each backend.
 polygfx_add_test(immediate
     SOURCES drawing_test.cpp objects_test.cpp programs_test.cpp
-    LIBRARIES polygfx::immediate polygfx-mock-control polygfx-test-support glm::glm)
+    LIBRARIES polygfx::immediate polygfx-test-rig polygfx-test-support glm::glm)
 
 foreach(backend software vulkan opengl virgl)
     if(TARGET polygfx-backend-${backend})

@@ -1,7 +1,8 @@
 // Refusals and lifetimes, on the mock.
 #include "studio.hpp"
 
-#include <polygfx/mock.h>
+#include <fake_window.hpp>
+#include <rig.hpp>
 
 #include <atomic>
 #include <cmath>
@@ -88,6 +89,8 @@ BOOST_AUTO_TEST_CASE(a_draw_that_does_not_fit_is_refused_and_the_frame_goes_on) 
     check_refused([&] { target.resize(9, 9); }, "target_in_use");
     check_refused([&] { context.set_viewport({0, 0, 0, 1}); }, "bad_value");
     check_refused([&] { context.set_viewport({INT32_MIN, 0, 1, 1}); }, "bad_value");
+    check_refused([&] { context.set_viewport({16384, 0, 16384, 1}); }, "bad_value");
+    context.set_viewport({16383, -16383, 16384, 1});
     check_refused([&] { context.clear_depth(NAN); }, "bad_value");
     context.use(paint);
     context.draw(everything);
@@ -221,6 +224,22 @@ BOOST_AUTO_TEST_CASE(a_steady_frame_makes_no_object_and_allocates_nothing) {
     BOOST_TEST((before > 0 && after == before), after - before << " allocations");
     BOOST_TEST(live_objects() == objects);
     BOOST_TEST(calls("create_render_pipeline") == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(a_steady_present_allocates_nothing) {
+    pgfx::test::FakeWindow window;
+    const pgfx::test::Rig rig({.backend = "mock:log=off"});
+    const pgfx_surface surface = rig.surface(window.desc());
+    Context presenting(rig.device);
+    const Target shown = presenting.create_target({4, 2});
+    uint64_t made = 0;
+    for (int round = 0; round < 5; ++round) {
+        const uint64_t before = allocations;
+        presenting.present(shown, surface);
+        made = allocations - before;
+    }
+    BOOST_TEST(made == 0U);
+    BOOST_TEST(window.pictures == 5U);
 }
 
 BOOST_AUTO_TEST_CASE(a_loss_fails_one_frame_and_the_next_is_drawn_on_the_next_backend) {

@@ -280,10 +280,10 @@ void Context::clear_depth(float depth) {
 void Context::set_viewport(const pgfx_rect& viewport) {
     ContextState& context = in_frame(state(), "set_viewport");
     const int64_t most = context.device.limits().texture_size;
-    const auto fits = [&](int64_t start, int64_t side) { return side >= 1 && side <= most && std::abs(start) <= most; };
+    const auto fits = [&](int64_t start, int64_t side) { return side >= 1 && side <= most && std::abs(start) < most; };
     if (!fits(viewport.x, viewport.width) || !fits(viewport.y, viewport.height)) {
         refuse("bad_value", "set_viewport: ", viewport.width, " x ", viewport.height, " at ", viewport.x, ", ",
-               viewport.y, " is empty, or one of its numbers is beyond ", most);
+               viewport.y, " must have sides from 1 to ", most, ", and start less than that from the origin");
     }
     change_viewport(context, viewport);
 }

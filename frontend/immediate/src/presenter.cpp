@@ -14,16 +14,16 @@ bool is_srgb(pgfx_format format) {
 
 bool Presenter::present(const Device& device, const TargetState& target, pgfx_surface surface) {
     prune();
-    pgfx_surface_info window{};
-    check(pgfx_get_surface_info(device, surface, &window));
-    const RenderPipeline& stretch = pipeline(device, window.format);
-    const BindGroup& source = bind_group(device, target.color->image);
-    // The window shows the numbers that the target stores, whichever of the two is sRGB: see present.frag.
-    const int32_t encodings = int{is_srgb(target.desc.format)} - int{is_srgb(window.format)};
-
     Frame frame = device.begin_frame();
     const SurfaceTexture picture = frame.acquire(surface);
     if (picture) {
+        // The surface's own info would give the format too, but asks the window system for its refresh rate.
+        pgfx_texture_desc window{};
+        check(pgfx_get_texture_desc(device, picture.texture, &window));
+        const RenderPipeline& stretch = pipeline(device, window.format);
+        const BindGroup& source = bind_group(device, target.color->image);
+        // The window shows the numbers that the target stores, whichever of the two is sRGB: see present.frag.
+        const int32_t encodings = int{is_srgb(target.desc.format)} - int{is_srgb(window.format)};
         RenderPass pass = frame.begin_render_pass({.colors = {{.texture = picture.texture}}});
         pass.set_pipeline(stretch);
         pass.set_bind_group(0, source);
