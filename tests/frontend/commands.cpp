@@ -189,6 +189,21 @@ BOOST_AUTO_TEST_CASE(a_full_frame_keeps_within_its_cap_and_can_be_ended) {
     BOOST_CHECK_MESSAGE(bytes <= cap && bytes > cap - 64, "the frame has " << bytes << " bytes");
 }
 
+BOOST_AUTO_TEST_CASE(a_draw_that_finds_the_frame_full_uses_nothing) {
+    MeshPass rig({.backend = "mock", .frame_bytes = 8192});
+    const pgfx_buffer arguments = rig.buffer(16, PGFX_BUFFER_INDIRECT);
+    ok(pgfx_set_index_buffer(rig.pass, rig.buffer(12, PGFX_BUFFER_INDEX), PGFX_INDEX_UINT32, 0));
+    pgfx_result result = PGFX_OK;
+    while (result == PGFX_OK) {
+        result = pgfx_set_stencil_reference(rig.pass, 0);
+    }
+    // The last two would be "write_after_use" if a draw had counted.
+    expect_lines({error_of(pgfx_draw(rig.pass, 3, 1, 0, 0)), error_of(pgfx_draw_indexed(rig.pass, 3, 1, 0, 0, 0)),
+                  error_of(pgfx_draw_indirect(rig.pass, arguments, 0, 1, 0)), error_of(rig.write(rig.vertices, 0, 4)),
+                  error_of(rig.write(arguments, 0, 4))},
+                 Lines(5, "frame_full"));
+}
+
 BOOST_AUTO_TEST_CASE(a_render_pass_lists_each_use_once) {
     Rig rig;
     const pgfx_buffer buffer = rig.buffer(64, PGFX_BUFFER_UNIFORM | PGFX_BUFFER_VERTEX);

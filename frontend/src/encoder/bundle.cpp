@@ -125,10 +125,6 @@ void Encoder::recover_push_constants() {
 
 // Only when a draw follows, so that bundles in a row cost nothing between them.
 void Encoder::restore_state() {
-    constexpr size_t group_bytes = sizeof(pgfx_cmd_set_bind_group) + sizeof(GroupBinding::offsets);
-    make_room(sizeof(pgfx_cmd_set_render_pipeline) + PGFX_MAX_BIND_GROUPS * group_bytes +
-              PGFX_MAX_VERTEX_BUFFERS * sizeof(pgfx_cmd_set_vertex_buffer) + sizeof(pgfx_cmd_set_index_buffer) +
-              sizeof(pgfx_cmd_set_push_constants) + PGFX_MAX_PUSH_CONSTANT_BYTES + sizeof(pgfx_cmd_draw_indexed));
     put(pgfx_cmd_set_render_pipeline{.pipeline = {state_.pipeline->id}});
     for (uint32_t index = 0; index < PGFX_MAX_BIND_GROUPS; ++index) {
         if (state_.groups[index].group != nullptr) {

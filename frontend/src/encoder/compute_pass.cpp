@@ -69,7 +69,6 @@ void Encoder::dispatch(const pgfx_dispatch_arguments& arguments) {
 
 void Encoder::dispatch_indirect(pgfx_buffer handle, uint64_t offset) {
     require_role(compute_pass);
-
     check_groups();
     auto& buffer = hold<Buffer>(handle);
     buffer.require_usage(PGFX_BUFFER_INDIRECT, "an indirect buffer");

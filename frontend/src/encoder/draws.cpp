@@ -137,7 +137,17 @@ void Encoder::check_draw_state() {
     state_.dirty &= ~(dirty_vertices | dirty_role);
 }
 
-// The draw will be recorded, so what is bound now counts as used.
+// With the most that restore_state puts before it.
+void Encoder::make_room_for_draw(size_t bytes) {
+    constexpr size_t group_bytes = sizeof(pgfx_cmd_set_bind_group) + sizeof(GroupBinding::offsets);
+    constexpr size_t state_bytes = sizeof(pgfx_cmd_set_render_pipeline) + PGFX_MAX_BIND_GROUPS * group_bytes +
+                                   PGFX_MAX_VERTEX_BUFFERS * sizeof(pgfx_cmd_set_vertex_buffer) +
+                                   sizeof(pgfx_cmd_set_index_buffer) + sizeof(pgfx_cmd_set_push_constants) +
+                                   PGFX_MAX_PUSH_CONSTANT_BYTES;
+    make_room(bytes + ((state_.dirty & dirty_bundle) != 0 ? state_bytes : 0));
+}
+
+// The draw has room and will be recorded, so what is bound now counts as used.
 void Encoder::commit_draw_state() {
     if ((state_.dirty & dirty_bundle) != 0) {
         restore_state();
@@ -186,6 +196,7 @@ void Encoder::draw(const pgfx_draw_arguments& arguments) {
         refuse_vertex_range(PGFX_STEP_VERTEX, arguments.first_vertex, arguments.vertex_count);
     }
     check_instances(arguments.first_instance, arguments.instance_count);
+    make_room_for_draw(sizeof(pgfx_cmd_draw));
     commit_draw_state();
     put(pgfx_cmd_draw{.arguments = arguments});
     count_draw(arguments.vertex_count, arguments.instance_count);
@@ -207,13 +218,13 @@ void Encoder::draw_indexed(const pgfx_draw_indexed_arguments& arguments) {
         refuse_vertex_range(PGFX_STEP_VERTEX, 0, 1);
     }
     check_instances(arguments.first_instance, arguments.instance_count);
+    make_room_for_draw(sizeof(pgfx_cmd_draw_indexed));
     commit_draw_state();
     put(pgfx_cmd_draw_indexed{.arguments = arguments});
     count_draw(arguments.index_count, arguments.instance_count);
 }
 
 void Encoder::draw_indirect(bool indexed, pgfx_buffer handle, uint64_t offset, uint32_t count, uint32_t stride) {
-
     check_draw_state();
     if (indexed) {
         require_index_buffer();
@@ -231,6 +242,7 @@ void Encoder::draw_indirect(bool indexed, pgfx_buffer handle, uint64_t offset, u
         return;
     }
     buffer.require_inside(offset, uint64_t{count - 1} * stride + bytes);
+    make_room_for_draw(indexed ? sizeof(pgfx_cmd_draw_indexed_indirect) : sizeof(pgfx_cmd_draw_indirect));
     add_buffer_use(place, PGFX_ACCESS_INDIRECT);
     commit_draw_state();
     if (indexed) {

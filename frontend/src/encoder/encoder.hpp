@@ -250,6 +250,7 @@ private:
     void check_targets(const Object& object, const Targets& targets, bool writes_depth, bool writes_stencil) const;
     void check_draw_state();
     void measure_vertex_buffers();
+    void make_room_for_draw(size_t bytes);
     void commit_draw_state();
     void require_index_buffer() const;
     void check_instances(uint32_t first, uint32_t count) const;
