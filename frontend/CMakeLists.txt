@@ -21,6 +21,7 @@ add_library(polygfx SHARED
     src/device/migration.cpp
     src/device/owners.cpp
     src/device/statistics.cpp
+    src/device/switching.cpp
     src/device/version.cpp
     src/encoder/attachments.cpp
     src/encoder/bindings.cpp

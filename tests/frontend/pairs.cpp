@@ -240,6 +240,23 @@ BOOST_AUTO_TEST_CASE(after_a_loss_the_next_frame_is_right_on_the_same_handles) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(what_a_switch_to_a_list_has_moved_survives_a_loss) {
+    for (const char* first : {"software", "software,software"}) {
+        BOOST_TEST_INFO_SCOPE("from " << first);
+        Script& script = script_backend("software");
+        Scene scene(first);
+        scene.draw();
+        const Contents uploaded = scene.uploaded();
+        const Contents drawn = scene.drawn();
+        scene.device.switch_backend("scripted,software");
+        script.loses_next_frame = true;
+        BOOST_CHECK_THROW(scene.device.begin_frame().end(), Error);
+        expect_same(scene.uploaded(), uploaded);
+        expect_same(scene.drawn(), drawn);
+        BOOST_CHECK(scene.device.info().degraded != 0);
+    }
+}
+
 // Every value is a multiple of 4, so that the mean of each 2 x 2 block is exact.
 BOOST_AUTO_TEST_CASE(drawn_mipmaps_are_the_means_of_each_layer) {
     script_backend("software");

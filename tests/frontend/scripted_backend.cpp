@@ -39,11 +39,16 @@ pgfx_result open_device(const pgfx_open_desc* desc, size_t desc_size, State** st
 }
 
 pgfx_result end_frame(State* state, uint64_t frame, const pgfx_command_list* list, size_t list_size) {
-    if (!std::exchange(script.loses_next_frame, false)) {
+    if (!script.loses_next_frame && !script.refuses_next_frame) {
         return inner->end_frame(state, frame, list, list_size);
     }
     const pgfx_command_list nothing{};
     inner->end_frame(state, frame, &nothing, sizeof nothing);
+    if (std::exchange(script.refuses_next_frame, false)) {
+        host->report_error("scripted", "the script refused it");
+        return PGFX_ERROR_OUT_OF_MEMORY;
+    }
+    script.loses_next_frame = false;
     inner->wait_frame(state, frame, PGFX_FOREVER);
     host->report_error("scripted", "the script lost it");
     return PGFX_ERROR_DEVICE_LOST;

@@ -18,6 +18,9 @@ struct Script {
     pgfx_result surface_result = PGFX_OK;
 
     bool loses_next_frame = false;
+
+    // Fails as out of memory, so the frontend gives up a backend that goes on running its earlier frames.
+    bool refuses_next_frame = false;
 };
 
 // Links it as a wrapper of the backend of this name, which is the same in all calls of one program, and resets the

@@ -9,7 +9,8 @@ namespace pgfx::test {
 namespace {
 
 struct WindowRig : FakeWindow, Rig {
-    explicit WindowRig(const char* backend = "mock") : Rig({.backend = backend}) {}
+    explicit WindowRig(const char* backend = "mock", uint64_t memory_budget = 0)
+        : Rig({.backend = backend, .memory_budget = memory_budget}) {}
 
     // "WIDTH x HEIGHT" of the texture, which is then drawn in, or the error.
     std::string draw() {
@@ -96,6 +97,46 @@ BOOST_AUTO_TEST_CASE(a_surface_destroyed_mid_frame_lets_go_of_its_window_as_the_
     rig.begin_pass(rig.image);
     rig.end_frame();
     BOOST_CHECK(!rig.taken && rig.pictures == 0);
+}
+
+BOOST_AUTO_TEST_CASE(it_lets_go_even_if_that_frame_is_lost) {
+    for (const char* function : {"end_frame", "wait_frame"}) {
+        FakeWindow other;
+        WindowRig rig;
+        const pgfx_surface destroyed = rig.surface(other.desc());
+        rig.acquire();
+        ok(pgfx_acquire_surface_texture(rig.frame, destroyed, &rig.image, nullptr, nullptr));
+        ok(pgfx_destroy_surface(rig.device, destroyed));
+        rig.mock->fail_call(rig.mock->device, function, 1, PGFX_ERROR_DEVICE_LOST);
+        BOOST_CHECK_EQUAL(error_of(pgfx_end_frame(rig.frame, nullptr)), "device_lost");
+        BOOST_CHECK_MESSAGE(!other.taken, "after a loss in " << function);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(destroying_a_surface_waits_for_the_frames_that_a_failed_device_still_runs) {
+    Script& script = script_backend("mock");
+    script.surface_format = PGFX_FORMAT_BGRA8_UNORM;
+    WindowRig rig("scripted");
+    rig.mock->set_pace(rig.mock->device, PGFX_MOCK_FINISH_WHEN_AWAITED);
+    rig.draw();
+    rig.begin_frame();
+    script.refuses_next_frame = true;
+    BOOST_CHECK_EQUAL(error_of(pgfx_end_frame(rig.frame, nullptr)), "device_lost");
+    rig.log();
+    ok(pgfx_destroy_surface(rig.device, rig.window));
+    expect_lines(rig.log(), {"wait_frame 1", "destroy_texture 0"});
+    BOOST_CHECK(std::string(pgfx_last_error()->message).starts_with("end_frame: "));
+    rig.mock->finish_frames(rig.mock->device, 2);
+}
+
+BOOST_AUTO_TEST_CASE(an_acquire_waits_for_the_memory_that_ended_frames_hold) {
+    WindowRig rig("mock", 8 * 8 * 4 + 99);
+    rig.mock->set_pace(rig.mock->device, PGFX_MOCK_FINISH_WHEN_AWAITED);
+    const pgfx_buffer buffer = rig.buffer(100);
+    rig.begin_frame();
+    ok(pgfx_fill_buffer(rig.frame, buffer, 0, 0, 1));
+    ok(pgfx_destroy_buffer(rig.device, buffer));
+    expect_lines({rig.draw(), rig.draw()}, {"over_budget", "8 x 8"});
 }
 
 BOOST_AUTO_TEST_CASE(the_texture_is_the_frames_and_is_defined_even_if_that_is_cancelled) {

@@ -286,6 +286,57 @@ BOOST_AUTO_TEST_CASE(a_switch_that_loses_the_old_backend_halfway_still_arrives) 
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_switch_that_fails_halfway_leaves_the_recovery_copies_as_they_were) {
+    set_memory_adapters({{PGFX_ADAPTER_TEST}});
+    Rig rig({.backend = "mock,memory-a"});
+    const pgfx_buffer buffers[] = {rig.buffer(8), rig.buffer(8), rig.buffer(8)};
+    ok(rig.write(buffers[0], 0, 4));
+    rig.begin_frame();
+    for (const pgfx_buffer buffer : buffers) {
+        ok(pgfx_fill_buffer(rig.frame, buffer, 0, 0, 0x02020202));
+    }
+    rig.end_frame();
+    rig.mock->fail_call(rig.mock->device, "read_buffer", 3, PGFX_ERROR_OUT_OF_MEMORY);
+    BOOST_CHECK_EQUAL(error_of(rig.switch_to("mock,nonesuch")), "no_backend");
+    BOOST_CHECK_EQUAL(rig.statistics().recovery_bytes, 4U);
+    BOOST_CHECK_EQUAL(rig.statistics().memory_bytes, 3U * 8 + 4);
+
+    // A loss still gives the first buffer its upload back, which a write to a part then shows.
+    rig.mock->lose_device(rig.mock->device);
+    rig.mock = nullptr;
+    ok(rig.write(buffers[0], 7, 1));
+    BOOST_CHECK_EQUAL(contents(rig, buffers[0]), "11110001");
+}
+
+BOOST_AUTO_TEST_CASE(a_refused_write_adds_nothing_to_the_recovery_copies) {
+    Rig rig({.backend = "mock,mock", .frame_bytes = 200});
+    const pgfx_buffer buffer = rig.buffer(256);
+    const pgfx_texture texture = rig.target();
+    const char texels[256] = {};
+    rig.mock->fail_call(rig.mock->device, "write_buffer", 1, PGFX_ERROR_OUT_OF_MEMORY);
+    BOOST_CHECK_EQUAL(error_of(rig.write(buffer, 0, 64)), "out_of_memory");
+    rig.begin_frame();
+    expect_lines({error_of(rig.write(buffer, 0, 256)),
+                  error_of(pgfx_write_texture(rig.device, texture, nullptr, nullptr, texels, sizeof texels))},
+                 {"frame_full", "frame_full"});
+    BOOST_CHECK_EQUAL(rig.statistics().recovery_bytes, 0U);
+    ok(rig.write(buffer, 0, 16));
+    BOOST_CHECK_EQUAL(rig.statistics().recovery_bytes, 16U);
+}
+
+BOOST_AUTO_TEST_CASE(lost_frames_are_reported_though_the_recovery_draws_mipmaps) {
+    Rig rig({.backend = "mock,mock-minimal"});
+    const uint32_t texels[4] = {};
+    ok(pgfx_generate_mipmaps(
+        rig.device,
+        rig.texture({.width = 2, .height = 2, .levels = 2, .usage = PGFX_TEXTURE_MIPMAPS, .data = texels})));
+    rig.begin_frame();
+    rig.end_frame();
+    rig.mock->lose_device(rig.mock->device);
+    rig.mock = nullptr;
+    expect_lines({error_of(pgfx_wait_idle(rig.device)), error_of(pgfx_wait_idle(rig.device))}, {"device_lost", "ok"});
+}
+
 BOOST_AUTO_TEST_CASE(a_device_can_opt_out_of_the_copies) {
     const Rig rig({.backend = "mock,mock", .no_recovery_copies = 1});
     ok(rig.write(rig.buffer(8), 0, 8));

@@ -1,4 +1,5 @@
 // Many threads on one device. Built with ThreadSanitizer, these also show that there is no race.
+#include "fake_window.hpp"
 #include "rig.hpp"
 
 #include <boost/test/unit_test.hpp>
@@ -168,6 +169,42 @@ BOOST_AUTO_TEST_CASE(a_read_that_waits_holds_up_no_frame) {
     BOOST_CHECK_EQUAL(rig.end_frame(), 2U);
     gate.open();
     BOOST_CHECK(read.get() == PGFX_OK);
+}
+
+BOOST_AUTO_TEST_CASE(the_callback_that_hears_of_a_switch_may_wait_for_another_threads_call) {
+    Rig rig;
+    std::future<pgfx_result> call;
+    bool returned = false;
+    rig.events.listener = [&](const Event& event) {
+        if (event.name == "backend_changed") {
+            call = start([&] { return pgfx_wait_idle(rig.device); });
+            returned = call.wait_for(std::chrono::seconds(10)) == std::future_status::ready;
+        }
+    };
+    ok(rig.switch_to("mock"));
+    BOOST_REQUIRE(returned);
+    BOOST_CHECK(call.get() == PGFX_OK);
+}
+
+BOOST_AUTO_TEST_CASE(a_picture_is_dropped_if_another_thread_gives_up_its_texture_before_it_is_shown) {
+    FakeWindow window;
+    Rig rig;
+    const pgfx_surface surface = rig.surface(window.desc());
+    pgfx_texture image{};
+    rig.begin_frame();
+    ok(pgfx_acquire_surface_texture(rig.frame, surface, &image, nullptr, nullptr));
+    Gate gate(rig, "wait_frame");
+    auto end = start([frame = std::exchange(rig.frame, {})] { return pgfx_end_frame(frame, nullptr); });
+    gate.wait_until_reached();
+    window.width = 4;
+    rig.mock->fail_call(rig.mock->device, "create_texture", 1, PGFX_ERROR_OUT_OF_MEMORY);
+    rig.begin_frame();
+    BOOST_CHECK_EQUAL(error_of(pgfx_acquire_surface_texture(rig.frame, surface, &image, nullptr, nullptr)),
+                      "out_of_memory");
+    ok(pgfx_wait_idle(rig.device));
+    gate.open();
+    BOOST_CHECK(end.get() == PGFX_OK);
+    BOOST_CHECK_EQUAL(window.pictures, 0U);
 }
 
 BOOST_AUTO_TEST_CASE(closing_waits_for_the_calls_of_other_threads) {

@@ -52,4 +52,15 @@ template <class Body>
     }
 }
 
+// Runs a step whose failure is not the call's, so the thread's last error stays. Returns whether it worked.
+template <class Body>
+bool quietly(const Body& body) noexcept {
+    try {
+        body();
+        return true;
+    } catch (...) {
+        return false;
+    }
+}
+
 } // namespace pgfx::frontend

@@ -39,7 +39,7 @@ void concerning(std::string_view backend, const Body& body) {
 } // namespace
 
 OpenSettings::OpenSettings(const pgfx_device_desc& desc, Log& log)
-    : folders(search_folders(&desc.search)), application(desc.application), required_features(desc.required_features),
+    : folders(search_folders(desc.search)), application(desc.application), required_features(desc.required_features),
       frames_in_flight(desc.frames_in_flight), time_limit_ms(desc.time_limit_ms),
       driver_validation(desc.driver_validation != 0), layers(std::make_unique<LayerStack>(desc, folders, log)) {}
 

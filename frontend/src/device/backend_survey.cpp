@@ -139,7 +139,7 @@ pgfx_result pgfx_list_backends_sized(const pgfx_list_desc* desc, size_t desc_siz
         require_pointer(callback, "callback");
         pgfx_list_desc list = desc != nullptr ? read_desc(desc, desc_size) : pgfx_list_desc{};
         resolve_default(list.time_limit_ms, SurveyPlan::default_time_limit_ms);
-        const std::vector<std::string> folders = search_folders(&list.search);
+        const std::vector<std::string> folders = search_folders(list.search);
         const SurveyPlan plan{
             .folders = folders, .isolate = list.isolate != 0, .adapters = true, .time_limit_ms = list.time_limit_ms};
         for (const std::string& name : plugin_registry().names(folders)) {

@@ -31,9 +31,20 @@ size_t index_of(const Texture& texture, const pgfx_use& one) {
     return texture.subresource(one.aspect, one.first_level, one.first_layer);
 }
 
+Transfer whole_of(const Texture& texture, const pgfx_use& one) {
+    return whole_subresource(texture, one.aspect, one.first_level, one.first_layer);
+}
+
 // Whether a loss takes contents of this origin.
 bool is_beyond_recovery(Origin origin, bool copied) {
     return origin == Origin::device || origin == Origin::mipmaps || (origin == Origin::uploaded && !copied);
+}
+
+// Whether the subresource holds something that its recovery copy, if it has one, doesn't.
+template <class T>
+bool needs_new_copy(const Device& device, const T& resource, size_t subresource) {
+    const Origin origin = resource.origins[subresource];
+    return !opts_out(resource) && origin != Origin::none && (!device.keeps_copies || is_beyond_recovery(origin, true));
 }
 
 bool can_regenerate(const Texture& texture, bool copied) {
@@ -80,34 +91,51 @@ void ContentMover::write(const Buffer& buffer, uint64_t offset, const std::byte*
     next_.call(&pgfx_backend::wait_frame, frames_used_, PGFX_FOREVER);
 }
 
+// Null if none is needed. It is good until the next call.
+template <class T>
+std::vector<std::byte>* ContentMover::start_copy(T& resource, size_t subresource, uint64_t size) {
+    if (!keeps_copies_ || !needs_new_copy(device_, resource, subresource)) {
+        return nullptr;
+    }
+    resource.copies.resize(resource.origins.size());
+    std::vector<std::byte>& copy = new_copies_.emplace_back(NewCopy{&resource, subresource, {}}).bytes;
+    copy.reserve(size);
+    return &copy;
+}
+
+// Room for the next bytes that are read: at the end of the copy, if there is one.
+std::byte* ContentMover::next_piece(std::vector<std::byte>* copy, uint64_t size) {
+    std::vector<std::byte>& bytes = copy != nullptr ? *copy : piece_;
+    const size_t start = copy != nullptr ? copy->size() : 0;
+    bytes.resize(std::max<size_t>(bytes.size(), start + size));
+    return bytes.data() + start;
+}
+
 void ContentMover::move(Buffer& buffer) {
     if (old_.lost()) {
-        if (!buffer.copies.empty() && !buffer.copies[0].empty()) {
+        if (has_copy(buffer, 0)) {
             write(buffer, 0, buffer.copies[0].data(), buffer.copies[0].size());
         }
         return;
     }
+    std::vector<std::byte>* copy = start_copy(buffer, 0, buffer.defined_bytes);
     for (uint64_t offset = 0; offset < buffer.defined_bytes; offset += piece_bytes) {
         const uint64_t size = std::min(piece_bytes, buffer.defined_bytes - offset);
-        piece_.resize(std::max<size_t>(piece_.size(), size));
-        old_.call(&pgfx_backend::read_buffer, pgfx_buffer{buffer.id}, offset, piece_.data(), size);
-        write(buffer, offset, piece_.data(), size);
-        if (keeps_copies_ && !opts_out(buffer)) {
-            reserve_copy(device_, buffer, offset + size);
-            keep_copy(buffer, offset, piece_.data(), size);
-        }
+        std::byte* piece = next_piece(copy, size);
+        old_.call(&pgfx_backend::read_buffer, pgfx_buffer{buffer.id}, offset, piece, size);
+        write(buffer, offset, piece, size);
     }
 }
 
-void ContentMover::move_band(Texture& texture, const Transfer& band) {
+// The bands are packed and in order, so end to end they are the copy.
+void ContentMover::move_subresource(Texture& texture, const pgfx_use& one) {
     const pgfx_texture handle{texture.id};
-    piece_.resize(std::max<size_t>(piece_.size(), band.bytes()));
-    old_.call(&pgfx_backend::read_texture, handle, &band.region, &band.layout, piece_.data(), band.bytes());
-    next_.call(&pgfx_backend::write_texture, handle, &band.region, &band.layout, piece_.data(), band.bytes());
-    if (keeps_copies_ && !opts_out(texture)) {
-        reserve_copy(device_, texture, band.region);
-        keep_copy(texture, band, piece_.data());
-    }
+    std::vector<std::byte>* copy = start_copy(texture, index_of(texture, one), whole_of(texture, one).bytes());
+    for_each_band(texture, one, piece_bytes, [&](const Transfer& band) {
+        std::byte* piece = next_piece(copy, band.bytes());
+        old_.call(&pgfx_backend::read_texture, handle, &band.region, &band.layout, piece, band.bytes());
+        next_.call(&pgfx_backend::write_texture, handle, &band.region, &band.layout, piece, band.bytes());
+    });
 }
 
 void ContentMover::move(Texture& texture) {
@@ -118,27 +146,35 @@ void ContentMover::move(Texture& texture) {
     for_each_subresource(texture, [&](const pgfx_use& one) {
         const size_t index = index_of(texture, one);
         if (!after_loss && texture.defined[index]) {
-            for_each_band(texture, one, piece_bytes, [&](const Transfer& band) { move_band(texture, band); });
+            move_subresource(texture, one);
         } else if (after_loss && texture.origins[index] == Origin::uploaded && has_copy(texture, index)) {
-            const Transfer whole = whole_subresource(texture, one.aspect, one.first_level, one.first_layer);
+            const Transfer whole = whole_of(texture, one);
             next_.call(&pgfx_backend::write_texture, pgfx_texture{texture.id}, &whole.region, &whole.layout,
                        texture.copies[index].data(), whole.bytes());
         }
     });
 }
 
-uint64_t copy_growth_in_move(const Buffer& buffer) {
-    return opts_out(buffer) ? 0 : copy_growth(buffer, buffer.defined_bytes);
+void ContentMover::keep_new_copies() noexcept {
+    for (NewCopy& copy : std::exchange(new_copies_, {})) {
+        replace_copy(device_, *copy.resource, copy.subresource, std::move(copy.bytes));
+    }
 }
 
-uint64_t copy_growth_in_move(const Texture& texture) {
-    if (opts_out(texture) || texture.desc.samples > 1) {
+uint64_t copy_growth_in_move(const Device& device, const Buffer& buffer) {
+    return needs_new_copy(device, buffer, 0) ? copy_growth(buffer, buffer.defined_bytes) : 0;
+}
+
+uint64_t copy_growth_in_move(const Device& device, const Texture& texture) {
+    if (texture.desc.samples > 1) {
         return 0;
     }
     uint64_t bytes = 0;
     for_each_subresource(texture, [&](const pgfx_use& one) {
-        const Transfer whole = whole_subresource(texture, one.aspect, one.first_level, one.first_layer);
-        bytes += texture.defined[index_of(texture, one)] ? copy_growth(texture, whole.region) : 0;
+        const size_t index = index_of(texture, one);
+        if (texture.defined[index] && needs_new_copy(device, texture, index)) {
+            bytes += copy_growth(texture, whole_of(texture, one).region);
+        }
     });
     return bytes;
 }

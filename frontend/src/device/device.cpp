@@ -126,6 +126,15 @@ void Device::collect_locked() noexcept {
     });
 }
 
+Frame& enter_frame(DeviceVisit& visit, pgfx_frame frame) {
+    Device& device = visit.device();
+    Frame& open = device.frames.find(frame);
+    device.backend->require_alive();
+    device.frames.require_no_pass();
+    visit.owner = device.frames.enter(frame);
+    return open;
+}
+
 pgfx_result run_device_call(const char* call, pgfx_device device, pgfx_result (*run)(const void* body, Device& device),
                             const void* body) noexcept {
     return guarded(call, [&] {

@@ -104,18 +104,16 @@ pgfx_result device_call(const char* call, pgfx_device device, const Body& body) 
     return run_device_call(call, device, run, &body);
 }
 
-// Runs it as `body(device, frame)`, with the lock held, if the frame is open and has no open pass.
+// Refuses a frame that is not open or has an open pass, and gives the visit the handle's rights. Needs the lock.
+Frame& enter_frame(DeviceVisit& visit, pgfx_frame frame);
+
+// Runs the body as `body(device, frame)`, with the lock held and the frame entered.
 template <class Body>
 pgfx_result frame_call(const char* call, pgfx_frame frame, const Body& body) {
     return guarded(call, [&] {
         DeviceCall visit(frame.id, Kind::frame);
-        Device& device = visit.device();
-        const DeviceLock lock(device.mutex);
-        Frame& open = device.frames.find(frame);
-        device.backend->require_alive();
-        device.frames.require_no_pass();
-        visit.owner = device.frames.enter(frame);
-        body(device, open);
+        const DeviceLock lock(visit.device().mutex);
+        body(visit.device(), enter_frame(visit, frame));
     });
 }
 

@@ -119,15 +119,12 @@ void require_name(const char* own_name, const std::string& name_or_path, const s
     call_loader([&] { loader::check_name(own_name, name_or_path, path); });
 }
 
-std::vector<std::string> search_folders(const pgfx_search_desc* search) {
-    if (search == nullptr) {
-        return loader::search_folders();
+std::vector<std::string> search_folders(const pgfx_search_desc& search) {
+    require_reserved(search.reserved, "pgfx_search_desc");
+    if (search.folder_count != 0) {
+        require_pointer(search.folders, "folders");
     }
-    require_reserved(search->reserved, "pgfx_search_desc");
-    if (search->folder_count != 0) {
-        require_pointer(search->folders, "folders");
-    }
-    const std::span folders(search->folders, search->folder_count);
+    const std::span folders(search.folders, search.folder_count);
     for (const char* folder : folders) {
         require_pointer(folder, "folders[]");
     }

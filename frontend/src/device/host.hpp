@@ -23,8 +23,8 @@ std::vector<std::string> find_backend_files(const std::string& name, std::span<c
 void require_known_options(std::span<const pgfx_option_info> known, std::span<const pgfx_field> given);
 void require_name(const char* own_name, const std::string& name_or_path, const std::string& path);
 
-// The folders to search. `search` may be null.
-std::vector<std::string> search_folders(const pgfx_search_desc* search);
+// The program's, then the environment's and our own.
+std::vector<std::string> search_folders(const pgfx_search_desc& search);
 
 // What a backend has just reported on this thread, as a refusal with this id. The report is then forgotten.
 Refusal take_backend_report(ErrorId id);

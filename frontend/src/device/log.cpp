@@ -55,7 +55,7 @@ void Log::emit(const pgfx_log_event& event) noexcept {
         return;
     }
     if (!held_.load()) {
-        deliver_waiting();
+        flush();
     }
 }
 

@@ -19,6 +19,21 @@ namespace pgfx::frontend {
 // Any thread may call.
 class Log {
 public:
+    // While one lives, events wait, whether or not the device's lock is held.
+    class Pause {
+    public:
+        explicit Pause(Log& log) : log_(log) { ++log_.pauses_; }
+        Pause(const Pause&) = delete;
+        Pause& operator=(const Pause&) = delete;
+        ~Pause() {
+            --log_.pauses_;
+            log_.flush();
+        }
+
+    private:
+        Log& log_;
+    };
+
     // The default level is POLYGFX_LOG's, else warnings.
     explicit Log(pgfx_log_level level = PGFX_LOG_DEFAULT, pgfx_log_callback callback = nullptr, void* user = nullptr);
     ~Log();
@@ -32,7 +47,7 @@ public:
     // While the device's lock is held, events wait, whichever thread they come from. `flush` follows the unlock.
     void hold(bool held) { held_.store(held); }
     void flush() noexcept {
-        if (has_waiting_.load()) {
+        if (has_waiting_.load() && pauses_.load() == 0) {
             deliver_waiting();
         }
     }
@@ -52,6 +67,7 @@ private:
     const pgfx_log_callback callback_;
     void* const user_;
     std::atomic<bool> held_{false};
+    std::atomic<uint32_t> pauses_{0};
     std::atomic<bool> has_waiting_{false};
     std::mutex mutex_;
     std::vector<Event> waiting_;

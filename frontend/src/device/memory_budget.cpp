@@ -52,13 +52,16 @@ void MemoryBudget::refund(const Object& object) noexcept {
     object_bytes_ -= object.charged ? object.bytes : 0;
 }
 
-void make_room_in_budget(Device& device, DeviceLock& lock, uint64_t object_bytes, uint64_t copy_bytes) {
-    if (device.memory.has_room(object_bytes, copy_bytes)) {
-        return;
-    }
+void reclaim_from_ended_frames(Device& device, DeviceLock& lock) {
     device.frames.wait(lock, device.frames.last_ended(), PGFX_FOREVER);
     device.collect_locked();
-    device.memory.require_room(object_bytes, copy_bytes);
+}
+
+void make_room_in_budget(Device& device, DeviceLock& lock, uint64_t object_bytes, uint64_t copy_bytes) {
+    if (!device.memory.has_room(object_bytes, copy_bytes)) {
+        reclaim_from_ended_frames(device, lock);
+        device.memory.require_room(object_bytes, copy_bytes);
+    }
 }
 
 } // namespace pgfx::frontend

@@ -45,8 +45,10 @@ private:
     uint64_t copy_bytes_ = 0;
 };
 
-// Refuses what doesn't fit even without the destroyed objects that ended frames still hold. It may wait for those
-// frames, so that the answer doesn't depend on their speed.
+// Waits for the ended frames, and refunds the destroyed objects that they held.
+void reclaim_from_ended_frames(Device& device, DeviceLock& lock);
+
+// Refuses what doesn't fit even after that, so that the answer doesn't depend on the speed of those frames.
 void make_room_in_budget(Device& device, DeviceLock& lock, uint64_t object_bytes, uint64_t copy_bytes);
 
 } // namespace pgfx::frontend

@@ -24,7 +24,6 @@ private:
     void check_needs(const Backend& next) const;
     void rebuild(Backend& next);
     void move_contents(ContentMover& mover);
-    void drop_new_copies() noexcept;
     void open_window(Surface& surface, Backend& next);
     void move_surfaces(Backend& next);
     void roll_back(const Backend& next) noexcept;

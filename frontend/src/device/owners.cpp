@@ -12,7 +12,7 @@ void cancel_open_work(Device& device, uint64_t owner) {
     std::erase_if(device.bundle_encoders, [&](const std::unique_ptr<Encoder>& open) { return open->owner() == owner; });
     while (const uint64_t frame = device.frames.handle_of(owner)) {
         // A lost device closes the frame all the same.
-        guarded("close_device", [&] { device.frames.cancel(lock, {frame}); });
+        quietly([&] { device.frames.cancel(lock, {frame}); });
     }
 }
 

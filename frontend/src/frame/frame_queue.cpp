@@ -21,6 +21,11 @@ pgfx_result FrameQueue::wait_in_backend(uint64_t number, uint64_t timeout_ns) co
     return backend().table().wait_frame(backend().state(), number - number_offset_, timeout_ns);
 }
 
+// A device that we have given up may still be running frames, unless its backend has said that it is lost.
+pgfx_result FrameQueue::wait_for_accepted() const {
+    return finished_ < accepted_ && !backend().reported_loss() ? wait_in_backend(accepted_, PGFX_FOREVER) : PGFX_OK;
+}
+
 Encoder* FrameQueue::open_pass() const {
     return pass_->handle() != 0 ? pass_.get() : nullptr;
 }
@@ -46,6 +51,12 @@ uint64_t FrameQueue::handle_of(uint64_t owner) const {
     return face != faces_.end() ? face->handle : 0;
 }
 
+void FrameQueue::require_no_frame() const {
+    if (open_ != nullptr) {
+        refuse(ErrorId::frame_open, "frame {} is still open", open_->number());
+    }
+}
+
 void FrameQueue::require_no_pass() const {
     if (const Encoder* pass = open_pass()) {
         refuse(ErrorId::pass_open, "{} is still open", pass->name());
@@ -58,16 +69,32 @@ void FrameQueue::wait_for_room(DeviceLock& lock) {
     }
 }
 
-pgfx_frame FrameQueue::begin(uint64_t owner) {
-    reserve_more(faces_, 1);
+void FrameQueue::open_next(uint64_t cap) {
     backend().call(&pgfx_backend::begin_frame, ended_ + 1 - number_offset_);
     constexpr pgfx_stages tessellation = PGFX_STAGE_TESS_CONTROL | PGFX_STAGE_TESS_EVALUATION;
     open_ = &frame(ended_ + 1);
-    open_->open(ended_ + 1, device_.frame_bytes,
-                PGFX_STAGE_ALL & ~(backend().has(PGFX_FEATURE_TESSELLATION) ? 0 : tessellation));
+    open_->open(ended_ + 1, cap, PGFX_STAGE_ALL & ~(backend().has(PGFX_FEATURE_TESSELLATION) ? 0 : tessellation));
+}
+
+pgfx_frame FrameQueue::begin(uint64_t owner) {
+    reserve_more(faces_, 1);
+    open_next(device_.frame_bytes);
     begun_at_ = std::chrono::steady_clock::now();
     loss_unreported_ = false;
     return join(owner);
+}
+
+void FrameQueue::run_own(const std::function<void(Frame&)>& record) {
+    open_next(INT64_MAX);
+    try {
+        record(*open_);
+    } catch (...) {
+        submit(true);
+        throw;
+    }
+    if (!submit(false)) {
+        backend().refuse_lost();
+    }
 }
 
 Frame& FrameQueue::take_open() {
@@ -87,23 +114,25 @@ void FrameQueue::end_with_nothing() {
     }
 }
 
-// On a lost device the frame is finished as if cancelled, which notes its writes for the recovery.
-uint64_t FrameQueue::submit(bool cancelled) {
+// Closes the open frame, and returns false if the device is lost. On one that already was, the frame is finished as if
+// cancelled, which notes its writes for the recovery.
+bool FrameQueue::submit(bool cancelled) {
     Frame& frame = take_open();
     const pgfx_command_list list = frame.finish(cancelled || backend().lost());
     if (backend().lost()) {
         end_with_nothing();
-        backend().refuse_lost();
+        return false;
     }
     const pgfx_result result =
         backend().table().end_frame(backend().state(), ended_ - number_offset_, &list, sizeof list);
     if (result != PGFX_OK) {
         backend().lose(result, take_backend_report(ErrorId::device_lost));
-        backend().refuse_lost();
+        return false;
     }
     ++device_.events.submits;
     device_.events.command_bytes += list.command_bytes;
-    return accepted_ = ended_;
+    accepted_ = ended_;
+    return true;
 }
 
 void FrameQueue::count_frame(const Work& work) {
@@ -119,17 +148,24 @@ void FrameQueue::count_frame(const Work& work) {
 // Presenting lets go of the lock, and another thread may then retire the frame, so the surfaces are held apart.
 uint64_t FrameQueue::close(DeviceLock& lock, bool cancelled) {
     Frame& frame = *open_;
-    const uint64_t number = submit(cancelled);
+    const uint64_t number = frame.number();
+    const bool submitted = submit(cancelled);
     std::vector<Ref<Object>> surfaces = std::exchange(frame.surfaces(), {});
-    if (!cancelled) {
+    if (submitted && !cancelled) {
         count_frame(frame.work);
     }
-    for (const Ref<Object>& object : surfaces) {
-        auto& surface = static_cast<Surface&>(*object);
-        if (!surface.published()) {
-            surface.release_window(device_, lock);
-        } else if (!cancelled) {
-            surface.present(device_, lock, number);
+    // The program may close these windows once the call returns, even if it fails.
+    for (const Ref<Object>& surface : surfaces) {
+        if (!surface->published()) {
+            static_cast<Surface&>(*surface).release_window(device_, lock);
+        }
+    }
+    if (!submitted) {
+        backend().refuse_lost();
+    }
+    for (const Ref<Object>& surface : surfaces) {
+        if (surface->published() && !cancelled) {
+            static_cast<Surface&>(*surface).present(device_, lock, number);
         }
     }
     surfaces.clear();
@@ -181,6 +217,12 @@ bool FrameQueue::wait(DeviceLock& lock, uint64_t number, uint64_t timeout_ns) {
     return true;
 }
 
+void FrameQueue::outlast(DeviceLock& lock, uint64_t number) noexcept {
+    if (!quietly([&] { wait(lock, number, PGFX_FOREVER); })) {
+        wait_for_accepted();
+    }
+}
+
 void FrameQueue::poll() {
     while (finished_ < ended_ && !backend().lost()) {
         const pgfx_result result = wait_in_backend(finished_ + 1, 0);
@@ -210,10 +252,8 @@ void FrameQueue::report_lost_frames() {
 
 void FrameQueue::drain() {
     reserve_more(lost_, 1);
-    if (finished_ < accepted_ && !backend().reported_loss()) {
-        if (const pgfx_result result = wait_in_backend(accepted_, PGFX_FOREVER); result != PGFX_OK) {
-            backend().lose(result, take_backend_report(ErrorId::device_lost));
-        }
+    if (const pgfx_result result = wait_for_accepted(); result != PGFX_OK) {
+        backend().lose(result, take_backend_report(ErrorId::device_lost));
     }
     if (backend().lost() && finished_ < ended_) {
         lost_.emplace_back(finished_ + 1, ended_);
@@ -245,9 +285,7 @@ void FrameQueue::shut_down() noexcept {
         take_open();
         end_with_nothing();
     }
-    if (finished_ < accepted_ && !backend().reported_loss()) {
-        wait_in_backend(accepted_, PGFX_FOREVER);
-    }
+    wait_for_accepted();
     for (Frame& frame : frames_) {
         frame.retire();
     }
@@ -263,9 +301,7 @@ pgfx_result pgfx_begin_frame(pgfx_device handle, pgfx_frame* frame) {
         DeviceLock lock(device.mutex);
         device.backend->require_alive();
         device.frames.wait_for_room(lock);
-        if (const Frame* open = device.frames.open_frame()) {
-            refuse(ErrorId::frame_open, "frame {} is still open", open->number());
-        }
+        device.frames.require_no_frame();
         *frame = device.frames.begin(DeviceVisit::caller());
     });
 }

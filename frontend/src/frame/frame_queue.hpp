@@ -8,6 +8,7 @@
 
 #include <array>
 #include <chrono>
+#include <functional>
 
 namespace pgfx::frontend {
 
@@ -31,6 +32,7 @@ public:
 
     // Refuses all but a handle of the open frame.
     Frame& find(pgfx_frame handle) const;
+    void require_no_frame() const;
     void require_no_pass() const;
 
     // Notes that the next command or pass comes through this good handle, and returns the handle's owner.
@@ -48,20 +50,23 @@ public:
     // There must be room, and no open frame.
     pgfx_frame begin(uint64_t owner);
 
-    // Hands the open frame to the backend. The frame is closed even if this fails, which loses the device.
-    uint64_t submit(bool cancelled);
+    // Likewise. Records and ends a frame of the frontend's own, which has no handle and no cap.
+    void run_own(const std::function<void(Frame&)>& record);
 
-    // The program's calls, which also deal with the frame's windows.
+    // The program's calls, which also deal with the frame's windows. The frame is closed even if the device is lost.
     uint64_t end(DeviceLock& lock, pgfx_frame handle);
     void cancel(DeviceLock& lock, pgfx_frame handle);
 
     // Returns whether the ended frame finished in time, and if so retires it and those before it.
     bool wait(DeviceLock& lock, uint64_t number, uint64_t timeout_ns);
 
+    // Returns once the backend has let go of the ended frame, by finishing it or by being lost.
+    void outlast(DeviceLock& lock, uint64_t number) noexcept;
+
     // Refuses a frame that an earlier backend was lost with.
     void require_not_lost(uint64_t number) const;
 
-    // Refuses once if frames have been lost since the last one began.
+    // Refuses once if frames have been lost since the program last began one.
     void report_lost_frames();
 
     // For a change of backend, between frames: retires every frame, as finished or as lost. It keeps the lock.
@@ -90,6 +95,9 @@ private:
 
     Backend& backend() const;
     pgfx_result wait_in_backend(uint64_t number, uint64_t timeout_ns) const;
+    pgfx_result wait_for_accepted() const;
+    void open_next(uint64_t cap);
+    bool submit(bool cancelled);
     uint64_t close(DeviceLock& lock, bool cancelled);
     Frame& frame(uint64_t number) { return frames_[number % depth_]; }
     void retire_up_to(uint64_t number);

@@ -34,16 +34,7 @@ void draw(Device& device, Texture& texture) {
         MipmapDrawer::draw(*frame, texture, *plan, place_write(device, texture));
         return;
     }
-    device.frames.begin(0);
-    Frame& own = *device.frames.open_frame();
-    own.budget.reset(INT64_MAX);
-    try {
-        MipmapDrawer::draw(own, texture, *plan, Placement::in_order);
-    } catch (const std::bad_alloc&) {
-        device.frames.submit(true);
-        throw;
-    }
-    device.frames.submit(false);
+    device.frames.run_own([&](Frame& own) { MipmapDrawer::draw(own, texture, *plan, Placement::in_order); });
 }
 
 } // namespace

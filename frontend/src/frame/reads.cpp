@@ -1,5 +1,6 @@
 // Reads to the host. Contents that are undefined stand for zeros, so the backend is not asked for them.
 #include "core/arguments.hpp"
+#include "core/runs.hpp"
 #include "device/device.hpp"
 #include "encoder/encoder.hpp"
 #include "objects/region.hpp"
@@ -70,21 +71,18 @@ void read_texture(Device& device, const Texture& texture, const Transfer& whole,
     for (uint32_t image = 0; image < region.depth; ++image) {
         require_not_lost(texture, subresource(image));
     }
-    for (uint32_t first = 0, end = 0; first < region.depth; first = end) {
-        while (end < region.depth && defined(end) == defined(first)) {
-            ++end;
-        }
+    for_each_run(0, region.depth, defined, [&](uint32_t first, uint32_t count, bool is_defined) {
         Transfer run = whole;
         run.region.z += first;
-        run.region.depth = end - first;
+        run.region.depth = count;
         std::byte* target = data + whole.row_offset(first, 0);
-        if (defined(first)) {
+        if (is_defined) {
             device.backend->call(&pgfx_backend::read_texture, pgfx_texture{texture.id}, &run.region, &run.layout,
                                  target, run.bytes());
         } else {
             zero_rows(run, target);
         }
-    }
+    });
     ++device.events.readbacks;
     device.events.readback_bytes += whole.packed_bytes();
 }

@@ -9,12 +9,19 @@
 namespace pgfx::frontend {
 namespace {
 
-void extend(Device& device, Resource& resource, size_t subresource, uint64_t size) {
+void reserve(Resource& resource, size_t subresource, uint64_t size) {
     resource.copies.resize(resource.origins.size());
     std::vector<std::byte>& copy = resource.copies[subresource];
-    const size_t before = copy.size();
-    copy.resize(std::max<size_t>(before, size));
-    device.memory.add_copy(copy.size() - before);
+    if (size > copy.capacity()) {
+        copy.reserve(std::max<size_t>(size, 2 * copy.capacity()));
+    }
+}
+
+void extend(Device& device, std::vector<std::byte>& copy, uint64_t size) {
+    if (size > copy.size()) {
+        device.memory.add_copy(size - copy.size());
+        copy.resize(size);
+    }
 }
 
 uint64_t shortfall(const Resource& resource, size_t subresource, uint64_t size) {
@@ -64,22 +71,22 @@ uint64_t copy_growth(const Texture& texture, const pgfx_texture_region& region) 
     return bytes;
 }
 
-void reserve_copy(Device& device, Buffer& buffer, uint64_t end) {
-    device.memory.require_room(0, copy_growth(buffer, end));
-    extend(device, buffer, 0, copy_size(buffer, end));
+void reserve_copy(Buffer& buffer, uint64_t end) {
+    reserve(buffer, 0, copy_size(buffer, end));
 }
 
-void reserve_copy(Device& device, Texture& texture, const pgfx_texture_region& region) {
-    device.memory.require_room(0, copy_growth(texture, region));
-    for_each_copy(texture, region, [&](size_t index, uint64_t size) { extend(device, texture, index, size); });
+void reserve_copy(Texture& texture, const pgfx_texture_region& region) {
+    for_each_copy(texture, region, [&](size_t index, uint64_t size) { reserve(texture, index, size); });
 }
 
-void keep_copy(Buffer& buffer, uint64_t offset, const void* data, uint64_t size) {
+void keep_copy(Device& device, Buffer& buffer, uint64_t offset, const void* data, uint64_t size) {
+    extend(device, buffer.copies[0], copy_size(buffer, offset + size));
     std::memcpy(buffer.copies[0].data() + offset, data, size);
 }
 
-void keep_copy(Texture& texture, const Transfer& transfer, const void* data) {
+void keep_copy(Device& device, Texture& texture, const Transfer& transfer, const void* data) {
     const pgfx_texture_region& region = transfer.region;
+    for_each_copy(texture, region, [&](size_t index, uint64_t size) { extend(device, texture.copies[index], size); });
     const Transfer whole = whole_subresource(texture, region.aspect, region.level, 0);
     const uint32_t side = describe(texture.desc.format).block_side;
     const uint32_t left = region.x / side * block_bytes(texture.desc.format, region.aspect);
@@ -92,6 +99,12 @@ void keep_copy(Texture& texture, const Transfer& transfer, const void* data) {
                         static_cast<const std::byte*>(data) + transfer.row_offset(image, row), transfer.row_bytes);
         }
     }
+}
+
+void replace_copy(Device& device, Resource& resource, size_t subresource, std::vector<std::byte> copy) noexcept {
+    drop_copy(device, resource, subresource);
+    device.memory.add_copy(copy.size());
+    resource.copies[subresource] = std::move(copy);
 }
 
 void drop_copy(Device& device, Resource& resource, size_t subresource) noexcept {

@@ -19,16 +19,20 @@ inline bool has_copy(const Resource& resource, size_t subresource) {
     return !resource.copies.empty() && !resource.copies[subresource].empty();
 }
 
-// The bytes that reserve_copy would add.
+// The bytes that keep_copy would add. The budget must have room for them.
 uint64_t copy_growth(const Buffer& buffer, uint64_t end);
 uint64_t copy_growth(const Texture& texture, const pgfx_texture_region& region);
 
-// These allocate, so that keeping the copy can't fail once the write has been made.
-void reserve_copy(Device& device, Buffer& buffer, uint64_t end);
-void reserve_copy(Device& device, Texture& texture, const pgfx_texture_region& region);
+// These allocate, so that keeping the copy can't fail once the write has been made. They neither touch the memory nor
+// count it, so a write that is then refused has nothing to undo.
+void reserve_copy(Buffer& buffer, uint64_t end);
+void reserve_copy(Texture& texture, const pgfx_texture_region& region);
 
-void keep_copy(Buffer& buffer, uint64_t offset, const void* data, uint64_t size);
-void keep_copy(Texture& texture, const Transfer& transfer, const void* data);
+void keep_copy(Device& device, Buffer& buffer, uint64_t offset, const void* data, uint64_t size);
+void keep_copy(Device& device, Texture& texture, const Transfer& transfer, const void* data);
+
+// The resource's `copies` must not be empty.
+void replace_copy(Device& device, Resource& resource, size_t subresource, std::vector<std::byte> copy) noexcept;
 
 void drop_copy(Device& device, Resource& resource, size_t subresource) noexcept;
 void drop_copies(Device& device, Resource& resource) noexcept;

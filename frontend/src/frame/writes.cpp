@@ -111,11 +111,11 @@ void write_buffer(Device& device, Buffer& buffer, uint64_t offset, const void* d
                   Placement placement) {
     const bool copied = is_copied(device, buffer);
     if (copied) {
-        reserve_copy(device, buffer, offset + size);
+        reserve_copy(buffer, offset + size);
     }
     send_or_record(device, buffer, offset, data, size, placement);
     if (copied) {
-        keep_copy(buffer, offset, data, size);
+        keep_copy(device, buffer, offset, data, size);
     }
     ++device.events.uploads;
     device.events.upload_bytes += size;
@@ -124,11 +124,11 @@ void write_buffer(Device& device, Buffer& buffer, uint64_t offset, const void* d
 void write_texture(Device& device, Texture& texture, const Transfer& transfer, const void* data, Placement placement) {
     const bool copied = is_copied(device, texture);
     if (copied) {
-        reserve_copy(device, texture, transfer.region);
+        reserve_copy(texture, transfer.region);
     }
     send_or_record(device, texture, transfer, data, placement);
     if (copied) {
-        keep_copy(texture, transfer, data);
+        keep_copy(device, texture, transfer, data);
     }
     ++device.events.uploads;
     device.events.upload_bytes += transfer.packed_bytes();

@@ -17,6 +17,7 @@ Placement place_write(Device& device, Resource& resource);
 // whichever thread gives it, since the open pass may be handed the new object.
 void reserve_initial_write(Device& device, uint64_t size);
 
+// The memory budget must have room for the growth of the recovery copy.
 void write_buffer(Device& device, Buffer& buffer, uint64_t offset, const void* data, uint64_t size,
                   Placement placement);
 void write_texture(Device& device, Texture& texture, const Transfer& transfer, const void* data, Placement placement);

@@ -1,23 +1,9 @@
 #include "frame/zeroing.hpp"
 
 #include "core/arguments.hpp"
+#include "core/runs.hpp"
 
 namespace pgfx::frontend {
-namespace {
-
-// Calls `visit(first, count, value)` for each run of indices over which `flag` has one value.
-template <class Flag, class Visit>
-void for_each_run(uint32_t first, uint32_t count, const Flag& flag, const Visit& visit) {
-    for (uint32_t begin = first, end = first; begin < first + count; begin = end) {
-        const bool value = flag(begin);
-        while (end < first + count && flag(end) == value) {
-            ++end;
-        }
-        visit(begin, end - begin, value);
-    }
-}
-
-} // namespace
 
 BufferZeroing::BufferZeroing(const Buffer& buffer, ByteRange used, bool overwritten)
     : defined_bytes(buffer.defined_bytes) {

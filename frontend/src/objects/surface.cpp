@@ -48,6 +48,24 @@ uint32_t refresh_millihertz(const Device& device, const pgfx_surface_desc& desc)
     return hertz > 0 && hertz < 1e6F ? static_cast<uint32_t>(std::lround(hertz * 1000)) : 0;
 }
 
+// Waiting for memory lets go of the lock, so the second try checks the frame and the surface afresh.
+const Texture* acquire_within_budget(DeviceVisit& visit, DeviceLock& lock, pgfx_frame handle, pgfx_surface surface) {
+    Device& device = visit.device();
+    const auto acquire = [&] {
+        Frame& frame = enter_frame(visit, handle);
+        return device.find<Surface>(surface)->acquire(device, frame);
+    };
+    try {
+        return acquire();
+    } catch (const Refusal& refusal) {
+        if (refusal.id != ErrorId::over_budget) {
+            throw;
+        }
+    }
+    reclaim_from_ended_frames(device, lock);
+    return acquire();
+}
+
 } // namespace
 
 // Returns false if the backend can't show this window, or not in the format that the surface has had so far.
@@ -110,8 +128,7 @@ void Surface::release_window(Device& device, DeviceLock& lock) {
     if (acquired_ != nullptr) {
         return;
     }
-    // A lost backend has let go of the frame.
-    guarded("destroy_surface", [&] { device.frames.wait(lock, last_frame_, PGFX_FOREVER); });
+    device.frames.outlast(lock, last_frame_);
     close_window(*device.backend);
 }
 
@@ -237,7 +254,8 @@ void Surface::present(Device& device, DeviceLock& lock, uint64_t frame) {
     }
     device.frames.wait(lock, frame, PGFX_FOREVER);
     try {
-        if (presenter_ != nullptr && last_frame_ == frame) { // Another thread may have come between.
+        // Another thread may have closed the window meanwhile, acquired from it, or tried to at a new size.
+        if (!images_.empty() && last_frame_ == frame) {
             show(device, *images_[0]);
         }
     } catch (const Refusal& refusal) {
@@ -299,10 +317,11 @@ pgfx_result pgfx_resize_surface(pgfx_device handle, pgfx_surface surface, uint32
 
 pgfx_result pgfx_acquire_surface_texture(pgfx_frame handle, pgfx_surface surface, pgfx_texture* texture,
                                          uint32_t* width, uint32_t* height) {
-    const Texture* image = nullptr;
-    const pgfx_result result = frame_call("acquire_surface_texture", handle, [&](Device& device, Frame& frame) {
+    return guarded("acquire_surface_texture", [&] {
+        DeviceCall visit(handle.id, Kind::frame);
         require_pointer(texture, "texture");
-        image = device.find<Surface>(surface)->acquire(device, frame);
+        DeviceLock lock(visit.device().mutex);
+        const Texture* image = acquire_within_budget(visit, lock, handle, surface);
         *texture = {image != nullptr ? image->id : 0};
         if (width != nullptr) {
             *width = image != nullptr ? image->desc.width : 0;
@@ -310,6 +329,6 @@ pgfx_result pgfx_acquire_surface_texture(pgfx_frame handle, pgfx_surface surface
         if (height != nullptr) {
             *height = image != nullptr ? image->desc.height : 0;
         }
+        return image != nullptr ? PGFX_OK : PGFX_NOT_READY;
     });
-    return result == PGFX_OK && image == nullptr ? PGFX_NOT_READY : result;
 }

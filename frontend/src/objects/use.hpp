@@ -30,8 +30,8 @@ struct Subresources {
 };
 
 // Of the whole buffer, by a pass.
-inline Use buffer_use(Buffer& buffer, pgfx_access access, pgfx_stages stages = 0) {
-    return {{.resource = buffer.id, .access = access, .stages = stages, .kind = PGFX_RESOURCE_BUFFER},
+inline Use buffer_use(Buffer& buffer, pgfx_access access) {
+    return {{.resource = buffer.id, .access = access, .kind = PGFX_RESOURCE_BUFFER},
             {.resource = &buffer, .end = buffer.desc.size}};
 }
 
