@@ -1,5 +1,7 @@
 #include "compiler/region.hpp"
 
+#include "jit/lane_memory.hpp"
+
 namespace pgfx::software {
 namespace {
 
@@ -61,28 +63,22 @@ void usually(Value condition, const std::function<void()>& fast, const std::func
 
 /// Gives `body` the lane's element of each of `vectors`, and the lane's byte offset in a vector.
 void for_each_lane(Value mask, const Words& vectors, const std::function<void(const Words&, Value)>& body) {
-    Builder& builder = mask.builder();
-    const Value spilled = builder.call_memory(size_t{5} * vector_bytes);
+    constexpr size_t most_vectors = 5; // Four words to store, and their offsets.
+    const Value spilled = mask.builder().call_memory(most_vectors * vector_bytes);
     for (size_t index = 0; index < vectors.size(); ++index) {
         if (vectors[index].is_vector()) {
             store(vectors[index], spilled + index * vector_bytes);
         }
     }
-    const Variable remaining(lane_bits(broadcast(mask)));
-    builder.while_loop([&] { return not_equal(remaining.get(), 0); },
-                       [&] {
-                           const Value bits = remaining.get();
-                           const Value position = count_trailing_zeros(bits) * 4;
-                           Words elements = vectors;
-                           for (size_t index = 0; index < vectors.size(); ++index) {
-                               if (vectors[index].is_vector()) {
-                                   elements[index] =
-                                       load(vectors[index].type().times(1), spilled + position + index * vector_bytes);
-                               }
-                           }
-                           body(elements, position);
-                           remaining.set(bits & (bits - 1));
-                       });
+    for_each_set_lane(lane_bits(broadcast(mask)), [&](Value position) {
+        Words elements = vectors;
+        for (size_t index = 0; index < vectors.size(); ++index) {
+            if (vectors[index].is_vector()) {
+                elements[index] = load(vectors[index].type().times(1), spilled + position + index * vector_bytes);
+            }
+        }
+        body(elements, position);
+    });
 }
 
 /// Each lane's offset as it would be if each half of the vector went on from its first lane in steps of `stride`.

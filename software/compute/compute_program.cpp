@@ -4,7 +4,7 @@
 #include "compute/workgroup_layout.hpp"
 #include "shader/ir/lower.hpp"
 
-#include <polygfx/features.h>
+#include <polygfx/sdk/adapter.hpp>
 
 namespace pgfx::software {
 
@@ -54,10 +54,7 @@ private:
 
 /// Specialisation constants can take a shader past the limits that its defaults kept to.
 uint32_t count_invocations(const ir::Summary& summary) {
-    pgfx_limits limits{};
-#define PGFX_SET_LIMIT(field, maximum) limits.field = maximum;
-    PGFX_LIMITS(PGFX_SET_LIMIT)
-#undef PGFX_SET_LIMIT
+    constexpr pgfx_limits limits = sdk::maximum_limits();
     uint64_t count = 1;
     for (const uint32_t side : summary.workgroup_size) {
         count = std::min<uint64_t>(count * side, UINT32_MAX);

@@ -53,7 +53,7 @@ void RenderCommands::operator()(const pgfx_cmd_set_render_pipeline& command) {
 void RenderCommands::operator()(const pgfx_cmd_set_bind_group& command) {
     resources_.apply(objects_, command);
     kept_.bindings = nullptr;
-    if (kept_.state != nullptr && pipeline_->fragment_inputs.reads_group(command.index)) {
+    if (kept_.state != nullptr && pipeline_->fragment_reads.has_group(command.index)) {
         kept_.state = nullptr;
     }
 }
@@ -61,8 +61,8 @@ void RenderCommands::operator()(const pgfx_cmd_set_bind_group& command) {
 void RenderCommands::operator()(const pgfx_cmd_set_push_constants& command) {
     resources_.apply(command);
     kept_.push_constants = nullptr;
-    if (kept_.state != nullptr && !pipeline_->fragment_inputs.same_push_constants(kept_.state->push_constants,
-                                                                                  resources_.push_constants.data())) {
+    if (kept_.state != nullptr &&
+        !pipeline_->fragment_reads.same_push_constants(kept_.state->push_constants, resources_.push_constants.data())) {
         kept_.state = nullptr;
     }
 }

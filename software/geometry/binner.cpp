@@ -62,13 +62,13 @@ bool Binner::is_shared(TileRange tiles) const {
 
 void Binner::flush() {
     for (uint32_t first = 0; first < count_; ++order_) {
-        first = is_shared(tiles_[first]) ? bin_large(first) : bin_small(first);
+        first = is_shared(tiles_[first]) ? bin_shared(first) : bin_copied(first);
     }
     count_ = 0;
 }
 
 // This and the next take triangles for as long as they are of their kind, and give the first that they left.
-uint32_t Binner::bin_small(uint32_t first) {
+uint32_t Binner::bin_copied(uint32_t first) {
     const uint32_t columns = bins_.columns();
     uint32_t* cursors = cursors_.data();
     uint32_t* touched_end = touched_.data();
@@ -99,7 +99,7 @@ uint32_t Binner::bin_small(uint32_t first) {
     return end;
 }
 
-uint32_t Binner::bin_large(uint32_t first) {
+uint32_t Binner::bin_shared(uint32_t first) {
     constexpr uint32_t longest = 16; // So that a tile can pass over most of what doesn't touch it.
     TileRange all = tiles_[first];
     uint32_t end = first;

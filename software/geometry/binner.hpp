@@ -37,8 +37,8 @@ private:
     static constexpr size_t copying_bytes = size_t{8} << 20;
 
     bool is_shared(TileRange tiles) const;
-    uint32_t bin_small(uint32_t first);
-    uint32_t bin_large(uint32_t first);
+    uint32_t bin_copied(uint32_t first);
+    uint32_t bin_shared(uint32_t first);
     Segment* make_segment(uint32_t count);
 
     const Kernels& kernels_;

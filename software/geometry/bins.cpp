@@ -36,6 +36,7 @@ void Bins::take(uint32_t tile, std::vector<const Segment*>& segments) {
             segments.push_back(segment);
         }
     }
+    // The lists have the newest first, so this leaves the sort little to do.
     std::reverse(segments.begin(), segments.end());
     std::sort(segments.begin(), segments.end(), [](const Segment* a, const Segment* b) { return a->order < b->order; });
 }

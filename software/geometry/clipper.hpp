@@ -29,7 +29,6 @@ public:
     std::span<const Vertex* const> clip_line(const std::array<ClipCorner, 2>& corners);
 
     Vertex* copy(const Vertex& vertex) const;
-    void copy_flat_values(const Vertex& provoking, Vertex& vertex) const;
 
 private:
     /// Keeps the side where `sign * (position[axis] - limit * w)` is not negative.
@@ -44,6 +43,7 @@ private:
     };
 
     std::span<const Boundary> boundaries() const;
+    void copy_flat_values(const Vertex& provoking, Vertex& vertex) const;
     bool to_window(std::span<ClipCorner> corners) const;
     ClipCorner cut(const Boundary& boundary, const ClipCorner& inner, const ClipCorner& outer) const;
     std::span<const Vertex* const> project(std::span<const ClipCorner> corners, const Vertex& provoking);

@@ -164,7 +164,7 @@ Value native_float_to_half(Value x);
 
 // Lanes.
 Value broadcast(Value scalar, uint32_t lanes = lane_count); // A vector is returned as it is.
-Value extract(Value vector, Operand lane);
+Value extract(Value vector, Operand lane);                  // So is a scalar.
 Value insert(Value vector, Operand lane, Value scalar);
 
 /// Lane i of the result is lane `lanes[i]` of a followed by b. There may be more or fewer lanes than in a.
@@ -204,7 +204,8 @@ Value load_volatile(Type type, Value address);
 /// Of a std::atomic pointer.
 Value load_acquire(Value address);
 
-/// One element a lane from `base` plus `scale` times that lane's offset, which is below 2^31.
+/// One element a lane from `base` plus `scale` times that lane's offset, which is below 2^31. A scalar offset
+/// gives a scalar.
 Value gather(Scalar scalar, Value base, Value offsets, uint32_t scale = 1);
 
 /// Four consecutive 32-bit words from each lane's address, as four vectors of i32; and the reverse.
@@ -214,18 +215,7 @@ void store_transposed(const std::array<Value, 4>& words, std::span<const Value, 
 /// The same load where four consecutive lanes share each address.
 std::array<Value, 4> load_transposed_quads(std::span<const Value, lane_count / 4> addresses);
 
-enum class AtomicOp : uint8_t {
-    add,
-    subtract,
-    min,
-    max,
-    min_unsigned,
-    max_unsigned,
-    bit_and,
-    bit_or,
-    bit_xor,
-    exchange
-};
+enum class AtomicOp : uint8_t { add, min, max, min_unsigned, max_unsigned, bit_and, bit_or, bit_xor, exchange };
 
 /// On one i32. Both give the old value.
 Value atomic(AtomicOp op, Value address, Value value);

@@ -1,8 +1,9 @@
 #include "jit/disk_cache.hpp"
 
+#include <polygfx/sdk/posix.hpp>
+
 #include <dirent.h>
 #include <fcntl.h>
-#include <link.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -11,7 +12,6 @@
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <memory>
 #include <vector>
 
@@ -24,26 +24,13 @@ struct Header {
     Digest checksum{};
 };
 
-class File {
-public:
-    explicit File(int descriptor) : descriptor_(descriptor) {}
-    File(const File&) = delete;
-    File& operator=(const File&) = delete;
-    ~File() {
-        if (descriptor_ >= 0) {
-            close(descriptor_);
-        }
-    }
+bool read_all(const sdk::Descriptor& file, void* data, size_t size) {
+    return read(file.get(), data, size) == static_cast<ssize_t>(size);
+}
 
-    int get() const { return descriptor_; }
-    bool read_all(void* data, size_t size) const { return read(descriptor_, data, size) == static_cast<ssize_t>(size); }
-    bool write_all(const void* data, size_t size) const {
-        return write(descriptor_, data, size) == static_cast<ssize_t>(size);
-    }
-
-private:
-    int descriptor_;
-};
+bool write_all(const sdk::Descriptor& file, const void* data, size_t size) {
+    return write(file.get(), data, size) == static_cast<ssize_t>(size);
+}
 
 /// What is in the cache gets run, so nobody else may have been able to put it there.
 bool is_private(const struct stat& status) {
@@ -90,46 +77,6 @@ void trim(const std::string& folder, uint64_t limit) {
     }
 }
 
-const char* segment_start(const dl_phdr_info& object, const ElfW(Phdr) & segment) {
-    return reinterpret_cast<const char*>(object.dlpi_addr + segment.p_vaddr); // NOLINT(performance-no-int-to-ptr)
-}
-
-std::string_view find_build_id(std::string_view notes) {
-    const auto padded = [](size_t size) { return (size + 3) & ~size_t{3}; };
-    while (notes.size() >= sizeof(ElfW(Nhdr))) {
-        ElfW(Nhdr) note{};
-        std::memcpy(&note, notes.data(), sizeof note);
-        const size_t contents = sizeof note + padded(note.n_namesz);
-        const size_t end = contents + padded(note.n_descsz);
-        if (end > notes.size()) {
-            break;
-        }
-        if (note.n_type == NT_GNU_BUILD_ID) {
-            return notes.substr(contents, note.n_descsz);
-        }
-        notes.remove_prefix(end);
-    }
-    return {};
-}
-
-// It must not allocate: an exception that passes through the dynamic linker needs memory too, or ends the process.
-int read_own_build_id(dl_phdr_info* object, size_t /*size*/, void* result) {
-    const size_t count = object->dlpi_phnum;
-    const auto* own_code = reinterpret_cast<const char*>(&read_own_build_id);
-    const bool is_own = std::any_of(object->dlpi_phdr, object->dlpi_phdr + count, [&](const ElfW(Phdr) & segment) {
-        const char* start = segment_start(*object, segment);
-        return segment.p_type == PT_LOAD && own_code >= start && own_code < start + segment.p_memsz;
-    });
-    auto& id = *static_cast<std::string_view*>(result);
-    for (size_t index = 0; is_own && index < count && id.empty(); ++index) {
-        const ElfW(Phdr)& segment = object->dlpi_phdr[index];
-        if (segment.p_type == PT_NOTE) {
-            id = find_build_id({segment_start(*object, segment), segment.p_memsz});
-        }
-    }
-    return is_own ? 1 : 0;
-}
-
 } // namespace
 
 Digest digest_of(std::string_view bytes) {
@@ -141,12 +88,6 @@ std::string to_hex(const Digest& digest) {
     std::array<char, 33> text{};
     std::snprintf(text.data(), text.size(), "%016" PRIx64 "%016" PRIx64, digest[0], digest[1]);
     return text.data();
-}
-
-std::string build_id() {
-    std::string_view id;
-    dl_iterate_phdr(read_own_build_id, &id);
-    return std::string(id);
 }
 
 std::string default_cache_folder() {
@@ -167,16 +108,17 @@ std::optional<std::string> DiskCache::load(const Digest& key) const {
     if (folder_.empty()) {
         return std::nullopt;
     }
-    const File file(open((folder_ + '/' + to_hex(key)).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+    const sdk::Descriptor file(
+        open((folder_ + '/' + to_hex(key)).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
     struct stat status{};
     Header header;
     if (fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || !is_private(status) ||
         static_cast<uint64_t>(status.st_size) > limit_ || static_cast<size_t>(status.st_size) < sizeof header ||
-        !file.read_all(&header, sizeof header) || header.key != key) {
+        !read_all(file, &header, sizeof header) || header.key != key) {
         return std::nullopt;
     }
     std::string contents(status.st_size - sizeof header, '\0');
-    if (!file.read_all(contents.data(), contents.size()) || digest_of(contents) != header.checksum) {
+    if (!read_all(file, contents.data(), contents.size()) || digest_of(contents) != header.checksum) {
         return std::nullopt;
     }
     futimens(file.get(), nullptr);
@@ -196,12 +138,12 @@ void DiskCache::store(const Digest& key, std::string_view contents) {
     }
     const std::string path = folder_ + '/' + to_hex(key);
     std::string temporary = path + ".XXXXXX";
-    const File file(mkostemp(temporary.data(), O_CLOEXEC));
-    if (file.get() < 0) {
+    const sdk::Descriptor file(mkostemp(temporary.data(), O_CLOEXEC));
+    if (!file) {
         return;
     }
     const Header header{key, digest_of(contents)};
-    if (!file.write_all(&header, sizeof header) || !file.write_all(contents.data(), contents.size()) ||
+    if (!write_all(file, &header, sizeof header) || !write_all(file, contents.data(), contents.size()) ||
         rename(temporary.c_str(), path.c_str()) != 0) {
         unlink(temporary.c_str());
     }

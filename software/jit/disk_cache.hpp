@@ -14,9 +14,6 @@ using Digest = std::array<uint64_t, 2>;
 Digest digest_of(std::string_view bytes);
 std::string to_hex(const Digest& digest);
 
-/// Names the binary that holds this code; empty if the linker gave it no id.
-std::string build_id();
-
 /// polygfx/software in the user's cache folder; empty if the user has none.
 std::string default_cache_folder();
 

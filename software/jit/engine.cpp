@@ -1,5 +1,6 @@
 #include "jit/engine.hpp"
 
+#include "jit/build_id.hpp"
 #include "jit/code_generator.hpp"
 #include "jit/disk_cache.hpp"
 #include "jit/linker.hpp"

@@ -19,4 +19,15 @@ inline Value load_quads(Type quad, std::span<const Value, lane_count / 4> addres
     return concatenate(concatenate(part(0), part(1)), concatenate(part(2), part(3)));
 }
 
+/// Runs `body` for each lane that has its bit in `lanes`, given its byte offset in a vector of 32-bit lanes. They come
+/// in order, so where lanes write to one place the last wins.
+inline void for_each_set_lane(Value lanes, const std::function<void(Value byte_offset)>& body) {
+    const Variable left(lanes);
+    const auto take_first = [&] {
+        body(count_trailing_zeros(left.get()) * 4);
+        left.set(left.get() & (left.get() - 1));
+    };
+    lanes.builder().while_loop([&] { return not_equal(left.get(), 0); }, take_first);
+}
+
 } // namespace pgfx::software::jit

@@ -196,8 +196,8 @@ std::array<Value, 4> load_transposed_quads(std::span<const Value, lane_count / 4
 
 Value atomic(AtomicOp op, Value address, Value value) {
     using Rmw = llvm::AtomicRMWInst;
-    constexpr std::array opcodes = {Rmw::Add,  Rmw::Sub, Rmw::Min, Rmw::Max, Rmw::UMin,
-                                    Rmw::UMax, Rmw::And, Rmw::Or,  Rmw::Xor, Rmw::Xchg};
+    constexpr std::array opcodes = {Rmw::Add, Rmw::Min, Rmw::Max, Rmw::UMin, Rmw::UMax,
+                                    Rmw::And, Rmw::Or,  Rmw::Xor, Rmw::Xchg};
     require(address.type() == pointer && value.type() == i32, "an atomic's operand has the wrong type");
     return {value.builder(),
             ir_of(value).CreateAtomicRMW(opcodes.at(static_cast<size_t>(op)), address.raw(), value.raw(),

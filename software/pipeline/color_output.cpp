@@ -11,7 +11,6 @@ using namespace jit;
 namespace {
 
 constexpr Type quad_words = i32.times(4);
-constexpr uint32_t plane_bytes = 4 * plane_words;
 
 Value pixel_address(Value colors, Value places, uint32_t fragment) {
     return colors + resize(load_volatile(i16, places + 4 * fragment), Scalar::i64) * 4;
@@ -28,8 +27,7 @@ ColorOutput::ColorOutput(const FragmentPlan& plan, const ShaderOutputs& shaded, 
         }
         Target target{.desc = &desc, .first_plane = next_plane};
         next_plane += word_count(desc.format) * plan.samples;
-        const pgfx_numeric numeric = pgfx_describe_format(desc.format)->numeric;
-        const Type type = numeric == PGFX_NUMERIC_UINT || numeric == PGFX_NUMERIC_SINT ? i32_lanes : f32_lanes;
+        const Type type = is_integer(desc.format) ? i32_lanes : f32_lanes;
         bool has_output = false;
         for (uint32_t channel = 0; channel < target.color.size(); ++channel) {
             const Value output = shaded.slot(4 * location + channel);

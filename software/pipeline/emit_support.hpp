@@ -11,16 +11,6 @@
 
 namespace pgfx::software {
 
-/// The lanes' values of `index_of(lane)`, for a shuffle or a constant.
-template <class IndexOf>
-constexpr std::array<int32_t, lane_count> lane_pattern(IndexOf index_of) {
-    std::array<int32_t, lane_count> lanes{};
-    for (int32_t lane = 0; lane < static_cast<int32_t>(lane_count); ++lane) {
-        lanes[lane] = index_of(lane);
-    }
-    return lanes;
-}
-
 /// A shader's output as lanes of `type`; `fallback` if it has none.
 inline jit::Value lanes_or(jit::Builder& builder, jit::Value output, jit::Type type, double fallback) {
     return output.empty() ? builder.constant(type, fallback) : jit::bit_cast(jit::broadcast(output), type);

@@ -9,8 +9,18 @@ using namespace jit;
 
 namespace {
 
-constexpr auto quad_of_lane = lane_pattern([](int32_t lane) { return lane / 4; });
-constexpr auto pixel_of_lane = lane_pattern([](int32_t lane) { return lane % 4; });
+/// The lanes' values of `index_of(lane)`, for a shuffle or a constant.
+template <class IndexOf>
+constexpr std::array<int32_t, lane_count> lane_table(IndexOf index_of) {
+    std::array<int32_t, lane_count> lanes{};
+    for (int32_t lane = 0; lane < static_cast<int32_t>(lane_count); ++lane) {
+        lanes[lane] = index_of(lane);
+    }
+    return lanes;
+}
+
+constexpr auto quad_of_lane = lane_table([](int32_t lane) { return lane / 4; });
+constexpr auto pixel_of_lane = lane_table([](int32_t lane) { return lane % 4; });
 
 } // namespace
 
@@ -55,7 +65,7 @@ FragmentPacket::Row FragmentPacket::to_lanes(const std::vector<Value>& loaded) c
     for (int32_t word = 0; word < 4; ++word) {
         row[word] = loaded.size() > 1
                         ? loaded[word]
-                        : shuffle(loaded[0], lane_pattern([word](int32_t lane) { return lane / 4 * 4 + word; }));
+                        : shuffle(loaded[0], lane_table([word](int32_t lane) { return lane / 4 * 4 + word; }));
     }
     return row;
 }

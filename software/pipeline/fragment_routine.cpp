@@ -1,5 +1,6 @@
 #include "pipeline/fragment_routine.hpp"
 
+#include "jit/lane_memory.hpp"
 #include "pipeline/color_output.hpp"
 #include "pipeline/fragment_inputs.hpp"
 
@@ -145,11 +146,7 @@ private:
             packed = packed | shuffle(coverage, lanes) << (coverage_shift + pixel);
         }
         store(packed, places);
-        Value depths = builder_.constant(pointer, 0);
-        if (!depth.empty()) {
-            depths = builder_.stack_memory(4 * lane_count);
-            store(broadcast(depth), depths);
-        }
+        const Value depths = depth.empty() ? builder_.constant(pointer, 0) : spill(depth);
         const auto call = [&] {
             builder_.call(PGFX_LOAD_FIELD(pointer, job_, FragmentJob, late_tests), none, {job_, places, ids_, depths});
         };

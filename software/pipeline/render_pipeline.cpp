@@ -25,7 +25,7 @@ public:
     void compile() {
         describe_primitives();
         link_stages();
-        describe_fragment_inputs();
+        describe_fragment_reads();
         lay_out_varyings();
         pipeline_.raster = describe_raster_state(desc_, fragment_.summary(), geometry_);
         if (pipeline_.raster.shading == Shading::never) {
@@ -72,13 +72,13 @@ private:
         ir::remove_unread_outputs(stages, use);
     }
 
-    void describe_fragment_inputs() {
+    void describe_fragment_reads() {
         const ir::Summary& summary = fragment_.summary();
-        pipeline_.fragment_inputs = {0, summary.push_constant_begin,
-                                     std::max(summary.push_constant_end, summary.push_constant_begin) -
-                                         summary.push_constant_begin};
+        pipeline_.fragment_reads = {0, summary.push_constant_begin,
+                                    std::max(summary.push_constant_end, summary.push_constant_begin) -
+                                        summary.push_constant_begin};
         for (const ir::Binding& binding : summary.bindings) {
-            pipeline_.fragment_inputs.group_bits |= 1U << binding.group;
+            pipeline_.fragment_reads.group_bits |= 1U << binding.group;
         }
     }
 

@@ -8,12 +8,12 @@
 namespace pgfx::software {
 
 /// What of a draw's state its fragment shader reads. Draws that agree in this are shaded together.
-struct FragmentInputs {
+struct FragmentReads {
     uint32_t group_bits = 0;
     uint32_t push_constant_begin = 0;
     uint32_t push_constant_bytes = 0;
 
-    bool reads_group(uint32_t group) const { return ((group_bits >> group) & 1) != 0; }
+    bool has_group(uint32_t group) const { return ((group_bits >> group) & 1) != 0; }
 
     bool same_push_constants(const std::byte* a, const std::byte* b) const {
         return push_constant_bytes == 0 ||
@@ -25,7 +25,7 @@ struct FragmentInputs {
 struct RenderPipeline {
     GeometryState geometry;
     RasterState raster;
-    FragmentInputs fragment_inputs;
+    FragmentReads fragment_reads;
     std::array<std::shared_ptr<const jit::Code>, 4> code; // By ir::Stage.
 };
 

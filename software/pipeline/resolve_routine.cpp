@@ -10,8 +10,6 @@ using namespace jit;
 
 using Samples = std::array<TexelWords, max_samples>;
 
-constexpr uint32_t plane_bytes = 4 * plane_words;
-
 // Alternate bytes are summed in 16-bit fields.
 TexelWords average_bytes(const Samples& samples) {
     constexpr uint32_t even_bytes = 0x00FF00FF;

@@ -6,10 +6,6 @@ namespace {
 using namespace jit;
 using ir::BuiltIn;
 
-Value load_each(Value base, Value offsets) {
-    return offsets.is_vector() ? gather(Scalar::i32, base, offsets) : load(i32, base + offsets);
-}
-
 /// What both stages know of their patch. A value that no earlier stage wrote reads as zero.
 class PatchIo : public StageIo {
 public:
@@ -20,7 +16,7 @@ public:
 
     Value load_patch_output(const ir::Port& port, Value point) override {
         const Value offsets = patch_offsets(port, point);
-        return offsets.empty() ? builder_.constant(i32, 0) : load_each(patch_, offsets);
+        return offsets.empty() ? builder_.constant(i32, 0) : gather(Scalar::i32, patch_, offsets);
     }
 
 protected:
@@ -73,19 +69,18 @@ public:
         if (!word) {
             return builder_.constant(i32, 0);
         }
-        const Value records = load_each(PGFX_LOAD_FIELD(pointer, job_, PatchJob, input_offsets),
-                                        min_unsigned(point, plan_.input_points - 1) * 4);
-        return load_each(PGFX_LOAD_FIELD(pointer, job_, PatchJob, inputs) + 4 * *word, records);
+        const Value records = gather(Scalar::i32, PGFX_LOAD_FIELD(pointer, job_, PatchJob, input_offsets),
+                                     min_unsigned(point, plan_.input_points - 1) * 4);
+        return gather(Scalar::i32, PGFX_LOAD_FIELD(pointer, job_, PatchJob, inputs) + 4 * *word, records);
     }
 
     void store_patch_output(const ir::Port& port, Value point, Value value, Value mask) override {
         const Value offsets = patch_offsets(port, point);
-        const Value lanes = lane_bits(mask.empty() ? invocation_ < plan_.output_points : mask);
+        const Value lanes = lane_bits(mask);
         const Value nowhere = builder_.call_memory(4);
         for (uint32_t lane = 0; lane < std::min(lane_count, plan_.output_points); ++lane) {
-            const Value address = patch_ + (offsets.is_vector() ? extract(offsets, lane) : offsets);
-            store(value.is_vector() ? extract(value, lane) : value,
-                  select(not_equal(lanes & (1U << lane), 0), address, nowhere));
+            const Value address = patch_ + extract(offsets, lane);
+            store(extract(value, lane), select(not_equal(lanes & (1U << lane), 0), address, nowhere));
         }
     }
 

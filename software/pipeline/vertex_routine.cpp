@@ -85,7 +85,7 @@ private:
         source.last = divide_unsigned(max(size - source.end, 0), std::max(plan_.buffers.at(slot).stride, 1U));
     }
 
-    // The offsets pass through memory, since a load is cheaper than taking a lane out of a vector.
+    // The loads are volatile, or LLVM would take the lanes out of the vector after all.
     std::vector<Value> element_addresses(Value data, Value offsets) {
         if (!offsets.is_vector()) {
             return {data + offsets};

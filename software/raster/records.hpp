@@ -82,6 +82,7 @@ struct alignas(64) Primitive {
 inline constexpr uint32_t tile_pixels = tile_size * tile_size;
 inline constexpr uint32_t quad_row_words = 2 * tile_size;
 inline constexpr uint32_t plane_words = tile_pixels + 80; // Padded, so that planes don't share cache sets.
+inline constexpr uint32_t plane_bytes = 4 * plane_words;
 
 constexpr uint32_t plane_position(uint32_t x, uint32_t y) {
     return (y / 2) * quad_row_words + (x / 2) * 4 + (y % 2) * 2 + x % 2;

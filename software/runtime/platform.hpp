@@ -6,8 +6,6 @@
 #include <cfenv>
 #include <cstdint>
 #include <functional>
-#include <memory>
-#include <optional>
 
 namespace pgfx::software {
 

@@ -1,4 +1,5 @@
 add_library(polygfx-software-texture STATIC
+    access_routine.cpp
     addressing.cpp
     block_compression.cpp
     bptc.cpp

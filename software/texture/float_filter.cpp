@@ -1,4 +1,4 @@
-#include "texture/filter.hpp"
+#include "texture/float_filter.hpp"
 
 namespace pgfx::software {
 

@@ -107,8 +107,9 @@ struct alignas(64) ImageCall {
     std::array<Lanes, 3> offset;
     std::array<Lanes, 3> gradient_x;
     std::array<Lanes, 3> gradient_y;
-    std::array<uint32_t, lane_count / 2>
-        recent_levels; // Whatever the last call left, or anything; see interior_filter.
+
+    /// Whatever the last call left, or anything; see interior_filter.cpp.
+    std::array<uint32_t, lane_count / 2> recent_levels;
     uint32_t active_lanes;
 };
 

@@ -1,4 +1,5 @@
 // Away from a level's edges nothing wraps, and a lane's texels lie side by side in two rows, which two loads fetch.
+#include "jit/lane_memory.hpp"
 #include "texture/packed_filter.hpp"
 
 namespace pgfx::software {
@@ -36,7 +37,7 @@ QuadLevels find_levels(const Routine& routine, Value level) {
 /// Where each lane's texels are, in one level.
 struct Places {
     QuadLevels levels;
-    Value indices; // Memory, whence a lane comes more cheaply than it is extracted from a register.
+    Value indices; // Spilled.
     Value across;
     Value down;
     Value inside;
@@ -76,8 +77,7 @@ Places find_places(const Routine& routine, const SamplePoint& point, QuadLevels 
         }
         indices = indices + point.layer * load_transposed_quads(fields)[0];
     }
-    const Value memory = routine.builder().stack_memory(sizeof(ImageCall::Lanes));
-    store(indices, memory);
+    const Value memory = spill(indices);
     const Value last = as_halves(last_texel);
     const Value room = max_unsigned(last, texel) - texel;
     const Value least_room = min_unsigned(slice(room, 0, lane_count), slice(room, lane_count, lane_count));

@@ -1,6 +1,6 @@
 #include "texture/mipmaps.hpp"
 
-#include "texture/filter.hpp"
+#include "texture/float_filter.hpp"
 #include "texture/srgb.hpp"
 
 #include <polygfx/sdk/regions.hpp>

@@ -2,7 +2,7 @@
 // Vectors here have two numbers to a lane. Private to texture/.
 #pragma once
 
-#include "texture/filter.hpp"
+#include "texture/float_filter.hpp"
 
 namespace pgfx::software {
 

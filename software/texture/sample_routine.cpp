@@ -1,3 +1,4 @@
+// The routines that have a sampler: samples, gathers and the query of a level of detail.
 #include "texture/packed_filter.hpp"
 
 namespace pgfx::software {

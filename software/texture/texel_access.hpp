@@ -1,4 +1,4 @@
-// Finding a level, and reading texels from it. Private to texture/.
+// Finding a level, and reading and writing its texels. Private to texture/.
 #pragma once
 
 #include "texture/routine.hpp"

@@ -71,10 +71,8 @@ size_t Texture::decoded_bytes() const {
 
 Plane Texture::plane(uint32_t level, uint32_t layer, pgfx_aspect aspect, uint32_t sample) const {
     const Surface& surface = texels(aspect);
-    const sdk::Extent extent = sdk::level_extent(desc_, level);
     return {surface.at(level, 0, 0, layer * desc_.samples + sample),
-            size_t{surface.levels[level].row_pitch} * surface.texel_bytes, extent.width, extent.height,
-            surface.texel_bytes};
+            size_t{surface.levels[level].row_pitch} * surface.texel_bytes, surface.texel_bytes};
 }
 
 const Surface& Texture::stored(pgfx_aspect aspect) const {

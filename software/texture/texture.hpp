@@ -14,8 +14,6 @@ namespace pgfx::software {
 struct Plane {
     std::byte* data = nullptr;
     size_t row_pitch = 0;
-    uint32_t width = 0;
-    uint32_t height = 0;
     uint32_t texel_bytes = 0;
 
     std::byte* at(uint32_t x, uint32_t y) const { return data + y * row_pitch + size_t{x} * texel_bytes; }
