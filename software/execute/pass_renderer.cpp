@@ -57,7 +57,6 @@ uint32_t patches_per_batch(const GeometryState& geometry) {
 } // namespace
 
 PassRenderer::Worker::Worker(const Kernels& kernels, Arena& arena, Bins& bins) : geometry(kernels, arena, bins) {
-    tile.visible.fill(0);
     segments.reserve(4096);
 }
 
@@ -182,8 +181,11 @@ void PassRenderer::render_tiles(bool last) {
 }
 
 void PassRenderer::render_tile(Worker& worker, uint32_t tile, bool last) {
+    if (aborted()) {
+        return;
+    }
     bins_.take(tile, worker.segments);
-    if ((worker.segments.empty() && !last) || aborted()) {
+    if (worker.segments.empty() && !last) {
         return;
     }
     const uint32_t x = tile % bins_.columns() * tile_size;

@@ -3,6 +3,7 @@
 #include "raster/draw_state.hpp"
 #include "texture/texture.hpp"
 
+#include <algorithm>
 #include <span>
 
 namespace pgfx::software {
@@ -54,8 +55,14 @@ struct FragmentList {
     alignas(64) std::array<uint32_t, Capacity + padding> ids;
 };
 
-/// A worker's memory for the tile that it is on. It starts as zeros, and only what a pass needs of it is ever touched.
+/// A worker's memory for the tile that it is on. Most of it is touched only if a pass needs it.
 struct Tile {
+    /// A pass without a depth attachment may still test these planes, and only a negative depth could fail there.
+    Tile() {
+        visible.fill(0);
+        std::fill_n(plane(first_depth_plane), max_samples * plane_words, 0);
+    }
+
     /// When the table is full, whatever is waiting is shaded and the table starts again.
     static constexpr uint32_t max_primitives = 4096;
 

@@ -4,6 +4,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include <algorithm>
+#include <ctime>
 
 namespace {
 
@@ -51,6 +52,18 @@ BOOST_AUTO_TEST_CASE(so_does_a_compute_shader_that_never_leaves_its_barrier_loop
     pass.dispatch(65535, 65535, 65535);
     pass.end();
     BOOST_CHECK_EXCEPTION(canvas.device.wait_frame(frame.end()), pgfx::Error, is_time_limit);
+}
+
+// Merely to list the triangles of each of these 65,536 tiles takes seconds of processor time.
+BOOST_AUTO_TEST_CASE(the_tiles_that_are_left_at_the_time_limit_are_not_visited) {
+    pgfx_device_desc desc = impatient;
+    desc.backend = "software:threads=1";
+    const Canvas canvas(desc, 16384, 16384);
+    const auto pipeline = canvas.pipeline(true);
+    const std::vector<Corner> corners = {{{-1, -1, 0, 1}}, {{1, -1, 0, 1}}, {{-1, 1, 0, 1}}};
+    const std::clock_t start = std::clock();
+    BOOST_CHECK_EXCEPTION(canvas.draw(pipeline, corners, UINT32_MAX), pgfx::Error, is_time_limit);
+    BOOST_TEST(std::clock() - start < CLOCKS_PER_SEC);
 }
 
 BOOST_AUTO_TEST_CASE(a_pass_with_too_much_geometry_is_drawn_in_parts) {

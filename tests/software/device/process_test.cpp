@@ -3,6 +3,7 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <cfenv>
 #include <cstdlib>
@@ -10,11 +11,18 @@
 namespace {
 
 std::atomic<uint64_t> allocations{0};
+std::atomic<uint32_t> leftover_word{0}; // Unless it is zero, new memory is full of it.
 
 void* allocate(size_t size, size_t alignment) {
     ++allocations;
     void* memory = std::aligned_alloc(alignment, (size + alignment) / alignment * alignment);
-    return memory != nullptr ? memory : throw std::bad_alloc();
+    if (memory == nullptr) {
+        throw std::bad_alloc();
+    }
+    if (const uint32_t word = leftover_word; word != 0) {
+        std::fill_n(static_cast<uint32_t*>(memory), size / sizeof word, word);
+    }
+    return memory;
 }
 
 } // namespace
@@ -84,6 +92,24 @@ BOOST_AUTO_TEST_CASE(the_programs_rounding_mode_changes_no_pixel_and_is_kept) {
         return pixels;
     };
     BOOST_CHECK(draw(FE_TOWARDZERO) == draw(FE_TONEAREST));
+}
+
+// A query sends fragments through the depth test even with no depth attachment, and 0 minus this word overflows.
+BOOST_AUTO_TEST_CASE(what_the_program_left_in_the_heap_hides_no_fragment) {
+    leftover_word = 0x80000000;
+    const Canvas canvas({.backend = "software:threads=1"}, 8, 8);
+    leftover_word = 0;
+    const auto pipeline = canvas.pipeline(false);
+    const auto buffer = canvas.device.create_buffer({.usage = PGFX_BUFFER_VERTEX}, whole_target);
+    const auto queries = canvas.device.create_query_set({.kind = PGFX_QUERY_OCCLUSION, .count = 1});
+    canvas.run_pass([&](pgfx::RenderPass& pass) {
+        pass.set_pipeline(pipeline);
+        pass.set_vertex_buffer(0, buffer);
+        pass.begin_query(queries, 0);
+        pass.draw(3);
+        pass.end_query();
+    });
+    BOOST_CHECK(canvas.picture.read<float>() == std::vector<float>(64, 1));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
