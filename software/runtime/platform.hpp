@@ -27,7 +27,7 @@ private:
 };
 
 /// While it lives, the calling thread has the default floating-point mode, so neither the program's nor a worker's
-/// can change what is folded at compile time.
+/// can change what is folded at compile time, or a decoded texel.
 class DefaultFloatMode {
 public:
     DefaultFloatMode();

@@ -1,5 +1,6 @@
 #include "texture/texture.hpp"
 
+#include "runtime/platform.hpp"
 #include "texture/block_compression.hpp"
 
 #include <polygfx/sdk/error.hpp>
@@ -125,6 +126,7 @@ void Texture::decode(const pgfx_texture_region& region) {
     if (!is_compressed(desc_.format)) {
         return;
     }
+    const DefaultFloatMode float_mode; // This may be the program's thread.
     const sdk::Extent extent = sdk::level_extent(desc_, region.level);
     const size_t block_row_bytes = size_t{4} * texels_.texel_bytes;
     for (uint32_t layer = region.z; layer < region.z + region.depth; ++layer) {

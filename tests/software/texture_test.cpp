@@ -3,6 +3,7 @@
 #include "texture_support.hpp"
 
 #include <cmath>
+#include <cstring>
 
 namespace pgfx::software::test {
 namespace {
@@ -176,6 +177,21 @@ BOOST_AUTO_TEST_CASE(a_compressed_texture_keeps_its_blocks_and_decodes_up_to_its
     const Surface& texels = texture.texels(PGFX_ASPECT_COLOR);
     BOOST_TEST((reference_decode(texels.format, texels.at(0, 5, 4, 0)) == Color{1, 0, 0, 1}));
     BOOST_TEST((reference_decode(texels.format, texels.at(0, 5, 3, 0)) == Color{0, 0, 0, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(the_callers_rounding_mode_changes_no_decoded_texel) {
+    // Indices 2 and 3 are 6/7 and 5/7 of 65535, which are 56172.86 and 46810.71.
+    const auto block = pack_block({{255, 8}, {0, 8}, {2, 3}, {3, 3}});
+    Texture texture({4, 4, 1, 1, 1, 1, PGFX_DIMENSION_2D, PGFX_FORMAT_BC4_UNORM});
+    std::fesetround(FE_TOWARDZERO);
+    texture.write({.width = 4, .height = 4, .depth = 1}, {}, block.data());
+    const int mode_after = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    std::array<uint16_t, 2> texels{};
+    std::memcpy(texels.data(), texture.texels(PGFX_ASPECT_COLOR).at(0, 0, 0, 0), sizeof texels);
+    BOOST_TEST(texels[0] == 56173);
+    BOOST_TEST(texels[1] == 46811);
+    BOOST_TEST(mode_after == FE_TOWARDZERO);
 }
 
 BOOST_AUTO_TEST_CASE(a_texture_too_large_to_index_is_out_of_memory) {
