@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -30,6 +31,12 @@ bool read_all(const sdk::Descriptor& file, void* data, size_t size) {
 
 bool write_all(const sdk::Descriptor& file, const void* data, size_t size) {
     return write(file.get(), data, size) == static_cast<ssize_t>(size);
+}
+
+/// A write past `ulimit -f` raises a signal that ends the process.
+bool may_write_file(uint64_t size) {
+    rlimit limit{};
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
 }
 
 /// What is in the cache gets run, so nobody else may have been able to put it there.
@@ -129,7 +136,7 @@ void DiskCache::store(const Digest& key, std::string_view contents) {
     // The folder is listed at the first store, and again whenever this much has been added.
     const uint64_t slack = limit_ / 8;
     const uint64_t size = sizeof(Header) + contents.size();
-    if (folder_.empty() || size > slack || !make_private_folder(folder_)) {
+    if (folder_.empty() || size > slack || !may_write_file(size) || !make_private_folder(folder_)) {
         return;
     }
     if (written_since_trim_.fetch_add(size) + size > slack) {

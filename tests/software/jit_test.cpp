@@ -1,6 +1,7 @@
 #include "jit/disk_cache.hpp"
 #include "jit_support.hpp"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -226,6 +227,17 @@ BOOST_FIXTURE_TEST_CASE(a_cache_that_cannot_be_written_is_done_without, CacheHom
     std::ofstream(root / "polygfx") << "not a folder";
     BOOST_TEST(!is_warm());
     BOOST_TEST(!is_warm());
+}
+
+BOOST_FIXTURE_TEST_CASE(an_entry_past_the_limit_on_file_size_is_not_written, CacheHome) {
+    DiskCache cache(root);
+    rlimit usual{};
+    BOOST_REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
+    const rlimit none{0, usual.rlim_max};
+    BOOST_REQUIRE(setrlimit(RLIMIT_FSIZE, &none) == 0);
+    cache.store({1, 0}, "code");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    BOOST_TEST(fs::is_empty(root));
 }
 
 BOOST_FIXTURE_TEST_CASE(the_disk_cache_stays_within_its_limit_and_keeps_the_newest, CacheHome) {
