@@ -15,8 +15,11 @@ std::string_view isa_name(Isa isa) {
 
 bool is_supported(Isa isa) {
 #ifdef __x86_64__
+    // Generated code may use all of x86-64-v3 or v4, and a virtual machine may hide any part of them.
     const bool level3 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+                        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+                        __builtin_cpu_supports("f16c") && __builtin_cpu_supports("lzcnt") &&
+                        __builtin_cpu_supports("movbe") && __builtin_cpu_supports("popcnt");
     const bool level4 = level3 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                         __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
                         __builtin_cpu_supports("avx512vl");
