@@ -31,6 +31,7 @@ add_library(polygfx-tools STATIC
     image/png.cpp
     image/webp.cpp
     offline/batch.cpp
+    offline/job.cpp
     offline/list.cpp
     offline/outputs.cpp
     offline/studio.cpp

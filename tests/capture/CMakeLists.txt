@@ -12,9 +12,10 @@ polygfx_add_test(capture
 target_compile_definitions(test-capture PRIVATE
     "POLYGFX_COMMAND=\"$<TARGET_FILE:polygfx-cli>\""
     "POLYGFX_FAULTY_PLUGIN=\"$<TARGET_FILE:polygfx-backend-faulty>\""
+    "POLYGFX_MINIMAL_MOCK_PLUGIN=\"$<TARGET_FILE:polygfx-backend-mock-minimal>\""
     "POLYGFX_SAMPLE_PROGRAM=\"$<TARGET_FILE:capture-sample>\""
     "POLYGFX_VERSION_1_CAPTURE=\"${CMAKE_CURRENT_SOURCE_DIR}/version1.pgfx\"")
-polygfx_embed_shaders(test-capture shaders/count.comp)
+polygfx_embed_shaders(test-capture shaders/count.comp shaders/cover.vert shaders/red.frag)
 add_dependencies(test-capture capture-sample polygfx-cli polygfx-layer-capture polygfx-layer-isolate
                  polygfx-backend-faulty)
 

@@ -129,7 +129,33 @@ BOOST_AUTO_TEST_CASE(nor_may_the_index_of_frames) {
         frames += frame_of("");
     }
     std::istringstream file(file_of(frames));
-    check_contains(failure_of([&] { replay::survey_capture({file, 4096}); }), "its index would pass the 4096 bytes");
+    check_contains(failure_of([&] { replay::survey_capture({file, 4096}); }), "would pass the 4096 bytes");
+}
+
+// A few bytes of Zstandard make a long label, and each object keeps its own.
+BOOST_AUTO_TEST_CASE(nor_may_the_descriptors_of_living_objects) {
+    const std::string label(2000, 'x');
+    const std::string window = encoded(wire::CreateSurface{{100}, {.label = label.c_str()}});
+    std::string samplers;
+    std::string windows;
+    std::string images = window;
+    std::string fleeting;
+    for (uint64_t id = 1; id <= 10; ++id) {
+        const std::string sampler = encoded(wire::CreateSampler{{id}, {.label = label.c_str()}});
+        samplers += sampler;
+        windows += encoded(wire::CreateSurface{{id}, {.label = label.c_str()}});
+        images += encoded(wire::AcquireSurfaceTexture{{100}, {id}, 1, 1});
+        fleeting += sampler + encoded(wire::DestroySampler{{id}});
+    }
+    const auto refusal = [](const std::string& records) {
+        std::istringstream file(file_of(records));
+        return failure_of([&] { replay::survey_capture({file, 10'000}); });
+    };
+    for (const std::string& records : {samplers, windows, images}) {
+        check_contains(refusal(records), "its living objects would pass the 10000 bytes");
+    }
+    BOOST_TEST(refusal(fleeting) == "");
+    check_contains(refusal_of(file_of(encoded(wire::SurfaceFormat{{9}}))), "0x9 names no living surface");
 }
 
 BOOST_AUTO_TEST_CASE(the_frontend_validates_what_is_played) {

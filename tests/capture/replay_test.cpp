@@ -1,10 +1,14 @@
 // `polygfx replay`, as a user runs it.
+#include "replay/player.hpp"
 #include "replay/texels.hpp"
 #include "support.hpp"
 
 #include <polygfx/polygfx.hpp>
 
 #include <filesystem>
+
+#include "cover.vert.h"
+#include "red.frag.h"
 
 namespace pgfx::tools::test {
 namespace {
@@ -46,6 +50,7 @@ void check_sample(const std::string& file, const std::string& backend) {
     const JsonNode report = replay_on(backend, file, {"--frames", "2-3", "-o", "out.png", "--json"}).json();
     BOOST_TEST(report["frames"].integer() == 3);
     BOOST_TEST(!report["cut_short"].boolean_or(true));
+    BOOST_TEST(report["pictures"].at(0)["output"].text() == "out-2.png");
     BOOST_TEST(load_image("out-2.png").bytes == expected, boost::test_tools::per_element());
     const Image window = load_image("out-3.png");
     BOOST_CHECK(window.size == (Size{3, 2}));
@@ -62,6 +67,43 @@ void capture_clears(const char* file) {
         frame.begin_render_pass({.colors = {{.texture = target, .clear = {0, green}}}, .label = "tint\n"}).end();
         frame.end();
     }
+}
+
+// The mock that has no mipmaps of its own gets them drawn: from green, so that level 1 is green. Then, if there is a
+// label, the program paints that level red. The picture is a copy of it.
+void capture_mipmaps(const char* file, std::optional<const char*> label) {
+    std::filesystem::remove(file);
+    const Device device = Device::open({.backend = POLYGFX_MINIMAL_MOCK_PLUGIN, .capture = file});
+    const Texture levels = device.create_texture(
+        {.width = 2, .height = 2, .levels = 2, .usage = PGFX_TEXTURE_ATTACHMENT | PGFX_TEXTURE_MIPMAPS});
+    const Texture picture = device.create_texture({.width = 1});
+    const Buffer corners =
+        device.create_buffer({.usage = PGFX_BUFFER_VERTEX}, std::vector<float>{-1, -1, 0, 3, -1, 0, -1, 3, 0});
+    levels.write(std::vector<uint32_t>(4, 0xFF00FF00));
+    Frame frame = device.begin_frame();
+    levels.generate_mipmaps();
+    if (label) {
+        const RenderPipeline red =
+            device.create_render_pipeline({.vertex = {device.create_shader_module(cover_vert)},
+                                           .fragment = {device.create_shader_module(red_frag)},
+                                           .attributes = {{PGFX_FORMAT_RG32_FLOAT}, {PGFX_FORMAT_R32_FLOAT, 8}},
+                                           .colors = {{PGFX_FORMAT_RGBA8_UNORM}},
+                                           .label = *label});
+        RenderPass pass = frame.begin_render_pass({.colors = {{.texture = levels, .level = 1}}});
+        pass.set_pipeline(red);
+        pass.set_vertex_buffer(0, corners);
+        pass.draw(3);
+        pass.end();
+    }
+    frame.copy_texture({.source = levels, .region = {.level = 1}, .destination = picture});
+    frame.end();
+}
+
+// The replay is captured in its turn, by naming the layer, to show what its backend got.
+std::string calls_of_replay(const std::string& file) {
+    std::filesystem::remove("again.pgfx");
+    BOOST_TEST(polygfx({"POLYGFX_LAYERS=capture:file=again.pgfx", "replay", file, "--backend", "mock"}).status == 0);
+    return polygfx({"replay", "again.pgfx", "--list"}).output;
 }
 
 } // namespace
@@ -101,6 +143,56 @@ BOOST_AUTO_TEST_CASE(the_picture_is_the_last_frames_or_the_named_texture, *needs
     BOOST_TEST(!std::filesystem::exists("none.png"));
 }
 
+BOOST_AUTO_TEST_CASE(drawn_mipmaps_become_the_call_that_the_program_made) {
+    capture_mipmaps("a.pgfx", std::nullopt);
+    check_contains(polygfx({"replay", "a.pgfx", "--list"}).output, "begin_render_pass");
+    const std::string calls = calls_of_replay("a.pgfx");
+    check_contains(calls, "generate_mipmaps");
+    BOOST_TEST(calls.find("begin_render_pass") == std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(no_label_makes_a_programs_pass_into_mipmaps, *needs("software")) {
+    for (const char* label : {"", "mipmaps", "polygfx.mipmaps", static_cast<const char*>(nullptr)}) {
+        capture_mipmaps("a.pgfx", label);
+        BOOST_TEST(replay_on("software", "a.pgfx", {"-o", "a.png"}).status == 0);
+        BOOST_CHECK(load_image("a.png").bytes == (ByteVector{255, 0, 0, 255}));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_raised_time_limit_is_kept_and_a_lowered_one_is_not) {
+    for (const auto& [captured, played] : {std::pair(600'000U, 600'000U), std::pair(5'000U, 60'000U)}) {
+        std::filesystem::remove("a.pgfx");
+        Device::open({.backend = "mock", .time_limit_ms = captured, .capture = "a.pgfx"}).begin_frame().end();
+        calls_of_replay("a.pgfx");
+        BOOST_TEST(survey_of(read_text("again.pgfx")).time_limit_ms == played);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_frame_has_room_for_the_largest_record_that_is_read) {
+    std::istringstream file;
+    BOOST_TEST(replay::device_for({file, uint64_t{5} << 30}, {}, 0).frame_bytes == uint64_t{6} << 30);
+}
+
+BOOST_AUTO_TEST_CASE(the_memory_budget_is_the_users_to_give) {
+    {
+        const Device device = Device::open({.backend = "mock", .memory_budget = 1 << 30, .capture = "a.pgfx"});
+        const Buffer buffer = device.create_buffer({.size = 3 << 20});
+    }
+    check_refusal(replay_on("mock", "a.pgfx", {"--memory-budget", "2"}), 1, {"of the 2097152 that `memory_budget`"});
+    BOOST_TEST(replay_on("mock", "a.pgfx", {"--memory-budget", "3"}).status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(the_variable_that_made_a_capture_does_not_capture_its_replay) {
+    capture_clears("a.pgfx");
+    BOOST_TEST(polygfx({"POLYGFX_CAPTURE=a.pgfx", "replay", "a.pgfx", "--backend", "mock"}).status == 0);
+    BOOST_TEST(!std::filesystem::exists("a.1.pgfx"));
+}
+
+BOOST_AUTO_TEST_CASE(a_picture_on_standard_output_has_no_report_after_it) {
+    BOOST_TEST(replay_on("mock", kept, {"-o", "a.png"}).status == 0);
+    BOOST_CHECK(replay_on("mock", kept, {"-o", "/dev/stdout"}).output == read_text("a.png"));
+}
+
 BOOST_AUTO_TEST_CASE(texels_are_decoded_by_their_format) {
     const auto values = [](pgfx_format format, const ByteVector& bytes) {
         return replay::Texels{format, {1, 1}, bytes}.values(0);
@@ -122,7 +214,7 @@ BOOST_AUTO_TEST_CASE(a_comparison_names_the_first_frame_and_pass_that_differ, *n
     }
     const Outcome outcome = replay_on("software", kept, {"--compare", "mock", "--frames", "1", "--json"});
     BOOST_TEST(JsonNode::parse(outcome.output)["difference"]["command"].text() == "generate_mipmaps");
-    BOOST_TEST(JsonNode::parse(outcome.output)["difference"]["largest"].number() == (40 + 60 + 80 + 100) / 4);
+    BOOST_TEST(JsonNode::parse(outcome.output)["difference"]["max_difference"].number() == (40 + 60 + 80 + 100) / 4);
     check_contains(replay_on("software", kept, {"--compare", "software"}).output, "agree in 3 passes");
 }
 
@@ -157,7 +249,7 @@ BOOST_AUTO_TEST_CASE(bad_input_is_refused_with_its_cause) {
     ++damaged[100];
     write_text("damaged.pgfx", damaged);
     check_refusal(replay_on("mock", "damaged.pgfx"), 1, {"damaged.pgfx: it is damaged", "at byte 40"});
-    check_refusal(replay_on("mock", "damaged.pgfx", {"-o", "./damaged.pgfx"}), 2, {"names the capture itself"});
+    check_refusal(replay_on("mock", "damaged.pgfx", {"-o", "./damaged.pgfx"}), 2, {"would replace the input"});
     check_refusal(replay_on("mock", "absent.pgfx"), 1, {"absent.pgfx", "No such file"});
     check_refusal(replay_on("mock", "."), 1, {"not a regular file"});
     check_refusal(replay_on("mock:without=timestamps", kept), 1, {"frame 1, record", "timestamps"});
@@ -165,7 +257,7 @@ BOOST_AUTO_TEST_CASE(bad_input_is_refused_with_its_cause) {
     for (const char* frames : {"0", "2-1", "1,", "x", "1-", "99999999999999999999"}) {
         check_refusal(replay_on("mock", kept, {"--frames", frames}), 2, {"--frames must be"});
     }
-    check_refusal(replay_on("mock", kept, {"--list", "--time"}), 2, {"--time can't be used with --list"});
+    check_refusal(replay_on("mock", kept, {"--list", "--time"}), 2, {"--time can't go with --list"});
 }
 
 BOOST_AUTO_TEST_CASE(the_command_tells_of_a_capture_that_stops, *needs("software")) {

@@ -186,7 +186,7 @@ BOOST_AUTO_TEST_CASE(a_failure_leaves_an_earlier_output_alone_and_nothing_else_b
     check_refusal(render(model, "no/such/folder.png"), 1, {"no/such/folder.png: can't be written"});
     check_refusal(render(model, "."), 1, {"can't be written (Is a directory)"});
     check_refusal(render(model, std::string(300, 'x')), 1, {"File name too long"});
-    check_refusal(render(model, "./model.glb"), 2, {"would replace the model"});
+    check_refusal(render(model, "./model.glb"), 2, {"would replace the input, model.glb"});
     BOOST_CHECK_EQUAL(std::distance(fs::directory_iterator("."), {}), 2);
 }
 

@@ -91,6 +91,14 @@ BOOST_AUTO_TEST_CASE(a_bad_model_or_line_costs_only_itself) {
     BOOST_CHECK(fs::exists("new/1.png") && !fs::exists("2.png") && fs::exists("5.png"));
 }
 
+// The system would end the path there, and so write over the model.
+BOOST_AUTO_TEST_CASE(an_escaped_zero_byte_in_a_path_is_refused) {
+    const std::string model = read_text(Model().save("a.glb"));
+    const Outcome outcome = run_batch(R"({"model": "a.glb", "output": "a.glb\u0000.png"})");
+    BOOST_CHECK(error_says(outcome, 1, "list.txt:1: has a zero byte"));
+    BOOST_CHECK(read_text("a.glb") == model);
+}
+
 BOOST_AUTO_TEST_CASE(it_resumes_where_a_file_is_missing) {
     Model().save("a.glb");
     const std::string list = "a.glb 1.png\na.glb 2.png\n";

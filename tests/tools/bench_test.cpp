@@ -128,6 +128,11 @@ BOOST_AUTO_TEST_CASE(a_wrong_product_fails_with_no_other_backend_to_compare) {
     BOOST_CHECK(outcome.output.find("(wrong)") != std::string::npos);
 }
 
+BOOST_AUTO_TEST_CASE(what_is_left_out_of_a_model_is_told) {
+    const std::string model = Model({{"/extensionsUsed", R"(["ACME_fur"])"}}).save();
+    BOOST_CHECK(run_small({"mock"}, {"--scene", "none", model}).errors.starts_with("polygfx: warning: model.gltf: "));
+}
+
 // Two levels apart is 42 dB, and three is 39.
 BOOST_AUTO_TEST_CASE(the_odd_picture_out_is_the_one_that_fails) {
     BOOST_CHECK(verdicts({100}) == std::vector({true}));

@@ -1,4 +1,4 @@
-// `polygfx shader`, `backends` and `conformance`, and the help.
+// `polygfx shader` and `backends`, the help, and what every command does with its output file.
 #include "harness.hpp"
 
 #include <clocale>
@@ -133,6 +133,47 @@ BOOST_AUTO_TEST_CASE(backends_describes_a_plugin_by_name_or_by_path) {
     BOOST_CHECK(polygfx({"backends"}).output.find("polygfx-backend-mock.so") != std::string::npos);
 }
 
+BOOST_AUTO_TEST_CASE(no_command_writes_over_its_input) {
+    write_text("a.comp", shaders.at("a.comp"));
+    save_png("a.png", Image({1, 1}));
+    save_png("b.png", Image({1, 1}));
+    check_refusal(polygfx({"shader", "a.comp", "--backend", "mock", "-o", "./a.comp"}), 2,
+                  {"replace the input, a.comp"});
+    check_refusal(polygfx({"compare", "a.png", "b.png", "-o", "a.png"}), 2, {"replace the input, a.png"});
+    check_refusal(polygfx({"compare", "a.png", "b.png", "-o", "b.png"}), 2, {"replace the input, b.png"});
+    BOOST_CHECK_EQUAL(read_text("a.comp"), shaders.at("a.comp"));
+}
+
+// The shell has the file open, so what it writes before and after must stay.
+BOOST_AUTO_TEST_CASE(standard_output_gets_the_file_in_place_and_no_report) {
+    write_text("a.comp", shaders.at("a.comp"));
+    save_png("a.png", Image({1, 1}));
+    for (Words command : {Words{"render", "--backend", "mock", "--size", "8x8"},
+                          Words{"shader", "a.comp", "--backend", "mock"}, Words{"compare", "a.png", "a.png"}}) {
+        command.insert(command.end(), {"-o", "out"});
+        BOOST_REQUIRE_EQUAL(polygfx(command).status, 0);
+        for (const char* path : {"/dev/stdout", "/dev/fd/1"}) {
+            command.back() = path;
+            Words words = polygfx_words(command);
+            words.insert(words.begin(), {"sh", "-c", R"(echo before && "$@" && echo after)", "sh"});
+            BOOST_CHECK_MESSAGE(Process(words).finish().output == "before\n" + read_text("out") + "after\n",
+                                command[0] << " -o " << path);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_output_that_is_a_link_is_followed_even_to_a_new_file) {
+    std::filesystem::create_directory("links");
+    std::filesystem::create_symlink("../new.txt", "links/out");
+    for (const char* contents : {"first", "second"}) {
+        write_text("links/out", contents);
+        BOOST_CHECK(std::filesystem::is_symlink("links/out"));
+        BOOST_CHECK_EQUAL(read_text("new.txt"), contents);
+    }
+    std::filesystem::create_symlink("loop", "loop");
+    BOOST_CHECK_THROW(write_text("loop", ""), std::runtime_error);
+}
+
 BOOST_AUTO_TEST_CASE(a_decimal_comma_changes_no_json) {
     setenv("LOCPATH", LOCALES, 1);
     const std::locale before = std::locale::global(std::locale("de_DE")); // It also groups thousands.
@@ -148,7 +189,7 @@ BOOST_AUTO_TEST_CASE(a_decimal_comma_changes_no_json) {
 
 BOOST_AUTO_TEST_CASE(every_command_has_help) {
     const std::string overview = polygfx({"--help"}).output;
-    for (const char* command : {"render", "backends", "shader", "compare", "bench", "conformance"}) {
+    for (const char* command : {"render", "backends", "shader", "compare", "bench", "replay", "conformance"}) {
         const Outcome outcome = polygfx({command, "--help"});
         BOOST_CHECK_MESSAGE(outcome.status == 0 && outcome.output.find("--json") != std::string::npos, command);
         BOOST_CHECK(overview.find(command) != std::string::npos);

@@ -100,7 +100,7 @@ Scratch::~Scratch() {
 boost::test_tools::assertion_result Available::operator()(boost::unit_test::test_unit_id) const {
     boost::test_tools::assertion_result result = true;
     try {
-        open_device(backend, 0);
+        open_device(backend);
     } catch (const Error& error) {
         result = error.code() != PGFX_ERROR_UNAVAILABLE;
         result.message() << error.what();

@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cmath>
-#include <cstdlib>
 #include <sstream>
 
 namespace pgfx::tools {
@@ -118,12 +117,7 @@ std::string folder_in(const std::string& backend, const std::string& name) {
 
 // The device is isolated, so that this process loads no plugin.
 Choice resolve(const std::string& backend, uint32_t time_limit_ms) {
-    const Device device =
-        Device::open({.backend = backend.c_str(),
-                      .time_limit_ms = time_limit_ms,
-                      .log_level = std::getenv("POLYGFX_LOG") != nullptr ? PGFX_LOG_DEFAULT : PGFX_LOG_OFF,
-                      .capture = "",
-                      .layers = "isolate"});
+    const Device device = open_device(backend, {.time_limit_ms = time_limit_ms, .capture = "", .layers = "isolate"});
     const std::string name = device.info().backend;
     return {name, folder_in(backend, name)};
 }

@@ -93,13 +93,13 @@ Device open_captured(const std::string& backend) {
     }
     close(descriptor);
     const std::unique_ptr<const char, int (*)(const char*)> name(path.c_str(), unlink);
-    return open_device(backend, PGFX_FEATURE_DRAW, name.get());
+    return open_device(backend, {.required_features = PGFX_FEATURE_DRAW, .capture = name.get()});
 }
 
 std::vector<Entrant> open_entrants(const std::vector<std::string>& backends, bool capture) {
     std::vector<Entrant> entrants;
     for (const std::string& backend : backends.empty() ? std::vector<std::string>(1) : backends) {
-        Device device = open_device(backend, PGFX_FEATURE_DRAW);
+        Device device = open_device(backend, {.required_features = PGFX_FEATURE_DRAW});
         std::string name = backend.empty() ? device.info().backend : backend;
         entrants.push_back({name, std::move(device)});
         if (capture) {
@@ -116,6 +116,7 @@ std::vector<std::pair<std::string, WorkloadMaker>> list_scenes(const Options& op
         const auto make = std::ranges::find(built_in_scenes, name, &BuiltInScene::name)->make;
         scenes.emplace_back(name, [make, &options](const Device& device) { return make(device, options.settings); });
     }
+    const GltfOptions reading = {.allow_outside_files = options.allow_outside_files, .warn = print_warning};
     for (const std::string& path : options.models) {
         const std::string stem = std::filesystem::path(path).stem();
         std::string name = stem;
@@ -123,10 +124,9 @@ std::vector<std::pair<std::string, WorkloadMaker>> list_scenes(const Options& op
              ++copy) {
             name = fmt::format("{}.{}", stem, copy);
         }
-        scenes.emplace_back(name,
-                            [scene = read_gltf(path, {options.allow_outside_files}), &options](const Device& device) {
-                                return make_model(device, scene, options.settings.size, options.samples);
-                            });
+        scenes.emplace_back(name, [scene = read_gltf(path, reading), &options](const Device& device) {
+            return make_model(device, scene, options.settings.size, options.samples);
+        });
     }
     return scenes;
 }

@@ -16,12 +16,14 @@ struct Options {
 
 Options parse_options(CommandLine& line) {
     Options options;
-    line.required_text("A", options.first, "A PNG or JPEG file");
+    line.required_text("A", options.first, "A PNG, JPEG or WebP file");
     line.required_text("B", options.second, "Another, of the same size");
     line.text("-o,--output", options.output, "Write a PNG picture of the differences");
     line.number("--min-psnr", options.min_psnr, 0, psnr_of_equal_pictures, "Fail below this many decibels");
     line.json(options.json);
     line.parse();
+    check_spares_input(options.output, options.first);
+    check_spares_input(options.output, options.second);
     return options;
 }
 
@@ -55,7 +57,9 @@ void compare_command(CommandLine& line) {
         save_png(options.output, draw_difference(first, second));
     }
     const Difference difference = measure_difference(first, second);
-    report(difference, first.size, options.json);
+    if (!is_standard_output(options.output)) {
+        report(difference, first.size, options.json);
+    }
     if (difference.psnr < options.min_psnr) {
         fail("{} and {} agree to {:.2f} dB, which is less than {}", options.first, options.second, difference.psnr,
              options.min_psnr);

@@ -147,9 +147,7 @@ void check_files(const Options& options) {
     }
     std::set<std::filesystem::path> seen;
     for (const std::filesystem::path file : files_of(settings, is_batch ? Job{.output = "OUTPUT.png"} : options.job)) {
-        std::error_code absent;
-        require(!std::filesystem::equivalent(options.job.model, file, absent),
-                "the output would replace the model, " + options.job.model);
+        check_spares_input(file, options.job.model);
         require(seen.insert(file.lexically_normal()).second, "two outputs would both be " + file.string());
     }
 }
@@ -159,10 +157,10 @@ Options parse_options(CommandLine& line) {
     declare_options(line, options);
     line.parse();
     for (const auto& [option, needed] : needs) {
-        require(!line.has(option) || line.has(needed), fmt::format("{} needs {}", option, needed));
+        line.check_needs(option, needed);
     }
     for (const auto& [option, other] : clashes) {
-        require(!line.has(option) || !line.has(other), fmt::format("{} can't go with {}", option, other));
+        line.check_excludes(option, other);
     }
     options.settings.numbered = line.has("--orbit");
     if (line.has("--time") || line.has("--animation")) {
@@ -191,11 +189,10 @@ void render_one(const Options& options) {
     auto opening = std::async(std::launch::async | std::launch::deferred,
                               [&] { return std::make_unique<Studio>(options.settings); });
     const double start = process_ms();
-    Scene scene =
-        load_scene(options.settings, options.job, [](const std::string& text) { complain("warning: " + text); });
+    Scene scene = load_scene(options.settings, options.job, print_warning);
     const double load_ms = process_ms() - start;
     const JobReport report = opening.get()->render(options.job, std::move(scene));
-    if (options.job.output == "/dev/stdout") {
+    if (is_standard_output(options.job.output)) {
         return;
     }
     if (options.json) {

@@ -29,22 +29,18 @@ struct Options {
     std::string compare;
     Tolerance tolerance;
     uint32_t record_limit_mib = 2048;
+    uint32_t memory_budget_mib = 0;
     bool json = false;
 };
 
 void check_usage(const CommandLine& line) {
-    const auto only_with = [&](const char* option, const char* other, bool wanted) {
-        if (line.has(option) && line.has(other) != wanted) {
-            throw UsageError(fmt::format("{} {} {}", option, wanted ? "needs" : "can't be used with", other));
-        }
-    };
-    only_with("--texture", "--output", true);
-    only_with("--tolerance", "--compare", true);
-    only_with("--outliers", "--compare", true);
-    only_with("--list", "--compare", false);
+    line.check_needs("--texture", "--output");
+    line.check_needs("--tolerance", "--compare");
+    line.check_needs("--outliers", "--compare");
+    line.check_excludes("--list", "--compare");
     for (const char* option : {"--output", "--time"}) {
-        only_with(option, "--list", false);
-        only_with(option, "--compare", false);
+        line.check_excludes(option, "--list");
+        line.check_excludes(option, "--compare");
     }
 }
 
@@ -61,13 +57,13 @@ Options parse_options(CommandLine& line) {
     line.text("--compare", options.compare, "Play on this backend too, and name the first pass that differs");
     line.number("--tolerance", options.tolerance.levels, 0, 255, "How far two values may differ, in 255ths");
     line.number("--outliers", options.tolerance.outlier_percent, 0, 100, "The percentage that may differ by more");
-    line.count("--record-limit", options.record_limit_mib, 1U << 20, "Refuse a single call of more MiB than this");
+    line.count("--record-limit", options.record_limit_mib, 1U << 20, "The most MiB for one call, such as a frame");
+    line.count("--memory-budget", options.memory_budget_mib, 1U << 30,
+               "The most MiB for buffers and textures (default: the device's)");
     line.json(options.json);
     line.parse();
     check_usage(line);
-    if (std::error_code absent; std::filesystem::equivalent(options.file, options.output, absent)) {
-        throw UsageError("--output names the capture itself, which the picture would replace");
-    }
+    check_spares_input(options.output, options.file);
     options.frames = FrameChoice(frames);
     return options;
 }
@@ -103,9 +99,9 @@ Json json_of(const Divergence& found) {
                          {"command", found.command},
                          {"label", found.label},
                          {"resource", found.resource},
-                         {"differing", found.differing},
-                         {"compared", found.compared},
-                         {"largest", found.largest},
+                         {"differing_values", found.differing},
+                         {"compared_values", found.compared},
+                         {"max_difference", found.largest},
                          {"first", found.first}});
 }
 
@@ -137,7 +133,7 @@ public:
 
     void play() {
         choose_pictures();
-        const Device device = open_device(options_.backend, 0);
+        const Device device = open(options_.backend);
         Player player(device, survey_);
         for_each_record(source_, survey_, [&](const Place& place, wire::Reader& record) {
             if (place.frame > options_.frames.last() && pictures_.empty()) {
@@ -147,12 +143,12 @@ public:
             return true;
         });
         device.wait_idle();
-        report_play(device.info().backend, player.notes());
+        report_play(device.info(), player.notes());
     }
 
     void compare() const {
-        const Device first = open_device(options_.backend, 0);
-        const Device second = open_device(options_.compare, 0);
+        const Device first = open(options_.backend);
+        const Device second = open(options_.compare);
         Comparison comparison(first, second, survey_, options_.tolerance);
         for_each_record(source_, survey_, [&](const Place& place, wire::Reader& record) {
             if (place.frame <= options_.frames.last()) {
@@ -165,6 +161,7 @@ public:
         report(found ? ""
                      : fmt::format("{} agree in {}.\n", both, counted(comparison.passes_compared(), "pass", "passes")),
                {{"backend", first.info().backend},
+                {"adapter", first.info().adapter.name},
                 {"compared_with", second.info().backend},
                 {"passes_compared", comparison.passes_compared()},
                 {"difference", found ? json_of(*found) : Json()}});
@@ -174,6 +171,10 @@ public:
     }
 
 private:
+    Device open(const std::string& backend) const {
+        return open_device(backend, device_for(source_, survey_, uint64_t{options_.memory_budget_mib} << 20));
+    }
+
     void list_one(const Place& place, wire::Reader& record, std::vector<Json>& records) const {
         const ListedRecord listed = list_record(record);
         const char* name = wire::call_name(record.header().call);
@@ -243,10 +244,10 @@ private:
         saved_text_ += fmt::format("Wrote frame {} to {} ({}x{}).\n", frame, printable(path.string()), image.size.width,
                                    image.size.height);
         saved_.push_back(Json::object(
-            {{"frame", frame}, {"file", path.string()}, {"width", image.size.width}, {"height", image.size.height}}));
+            {{"frame", frame}, {"output", path.string()}, {"width", image.size.width}, {"height", image.size.height}}));
     }
 
-    void report_play(const std::string& backend, const std::vector<std::string>& notes) const {
+    void report_play(const pgfx_device_info& info, const std::vector<std::string>& notes) const {
         for (const std::string& note : notes) {
             complain(fmt::format("{}: {}", options_.file, note));
         }
@@ -262,16 +263,21 @@ private:
             text += fmt::format("median      {:10.3f} ms\n", median(times));
         }
         const uint64_t played = std::min<uint64_t>(options_.frames.last(), survey_.frames.size());
-        report(fmt::format("{}{}Played {} on {}.\n", text, saved_text_, counted(played, "frame", "frames"), backend),
-               {{"backend", backend},
-                {"frames_played", played},
-                {"pictures", saved_},
-                {"times", times_json},
-                {"median_ms", times.empty() ? Json() : Json(median(times))},
-                {"notes", std::vector<Json>(notes.begin(), notes.end())}});
+        report(
+            fmt::format("{}{}Played {} on {}.\n", text, saved_text_, counted(played, "frame", "frames"), info.backend),
+            {{"backend", info.backend},
+             {"adapter", info.adapter.name},
+             {"frames_played", played},
+             {"pictures", saved_},
+             {"times", times_json},
+             {"median_ms", times.empty() ? Json() : Json(median(times))},
+             {"notes", std::vector<Json>(notes.begin(), notes.end())}});
     }
 
     void report(const std::string& text, const Json::Members& results) const {
+        if (is_standard_output(options_.output)) {
+            return;
+        }
         if (!options_.json) {
             fmt::print("{}", text);
             return;
@@ -293,8 +299,8 @@ private:
     const Options& options_;
     CaptureSource source_;
     Survey survey_;
-    std::map<uint64_t, std::pair<uint64_t, Picture>>
-        pictures_; // Yet to be saved: by record, the frame and its picture.
+    // Yet to be saved: by record, the frame and its picture.
+    std::map<uint64_t, std::pair<uint64_t, Picture>> pictures_;
     std::vector<std::pair<uint64_t, double>> times_;
     std::string saved_text_;
     std::vector<Json> saved_;
@@ -304,8 +310,6 @@ private:
 
 void replay_command(CommandLine& line) {
     const Options options = parse_options(line);
-    // Left from making the capture, it would put a capture of the replay in the file's place.
-    unsetenv("POLYGFX_CAPTURE");
     concerning(options.file, [&] {
         std::ifstream file = open_capture(options.file);
         Replay replay(options, file);

@@ -41,6 +41,7 @@ Options parse_options(CommandLine& line) {
     line.text("-o,--output", options.output, "Write the SPIR-V to this file");
     line.json(options.json);
     line.parse();
+    check_spares_input(options.output, options.file);
     options.stage = stage.empty() ? 0 : parse_stage(stage);
     return options;
 }
@@ -92,6 +93,22 @@ auto with_error_code(const std::string& file, const Action& action) {
     });
 }
 
+void report(const Options& options, const pgfx_device_info& info, const std::vector<pgfx_entry_point_info>& entries,
+            const std::vector<double>& times) {
+    if (options.json) {
+        std::vector<Json> list(entries.size());
+        std::ranges::transform(entries, times, list.begin(), interface_json);
+        Json::object(
+            {{"file", options.file}, {"backend", info.backend}, {"adapter", info.adapter.name}, {"entry_points", list}})
+            .print();
+        return;
+    }
+    fmt::print("{}\n", printable(fmt::format("{} on {} ({})", options.file, info.backend, info.adapter.name)));
+    for (size_t index = 0; index < entries.size(); ++index) {
+        print_interface(entries[index], times[index]);
+    }
+}
+
 } // namespace
 
 void shader_command(CommandLine& line) {
@@ -100,9 +117,8 @@ void shader_command(CommandLine& line) {
     if (!is_spirv(options.file, code)) {
         code = compile_file(options);
     }
-    const Device device = open_device(options.backend, 0);
+    const Device device = open_device(options.backend);
     const ShaderModule module = with_error_code(options.file, [&] { return device.create_shader_module(code); });
-    const std::vector<pgfx_entry_point_info> entries = module.entry_points();
     std::vector<double> times;
     // The API lists inputs and outputs by location, and the stages around them need their whole types.
     const shader::Module reflection(std::as_bytes(std::span(code)));
@@ -115,16 +131,8 @@ void shader_command(CommandLine& line) {
         concerning(options.output, [&] { write_file(options.output, code); });
     }
 
-    const pgfx_device_info info = device.info();
-    if (options.json) {
-        std::vector<Json> list(entries.size());
-        std::ranges::transform(entries, times, list.begin(), interface_json);
-        Json::object({{"file", options.file}, {"backend", info.backend}, {"entry_points", list}}).print();
-        return;
-    }
-    fmt::print("{}\n", printable(fmt::format("{} on {} ({})", options.file, info.backend, info.adapter.name)));
-    for (size_t index = 0; index < entries.size(); ++index) {
-        print_interface(entries[index], times[index]);
+    if (!is_standard_output(options.output)) {
+        report(options, device.info(), module.entry_points(), times);
     }
 }
 

@@ -107,6 +107,9 @@ std::vector<ListEntry> read_list(const std::string& path) {
                 continue;
             }
             entry.job = *job;
+            if ((job->model + job->output).find('\0') != std::string::npos) {
+                fail("has a zero byte in a path");
+            }
             if (job->model.empty() || !has_extension(job->output, ".png")) {
                 fail("must name a model and a .png path");
             }

@@ -80,7 +80,7 @@ Studio::Equipment::Equipment(const Device& device, const RenderSettings& setting
 }
 
 Studio::Studio(const RenderSettings& settings)
-    : settings_(settings), device_(open_device(settings.backend, PGFX_FEATURE_DRAW)) {}
+    : settings_(settings), device_(open_device(settings.backend, {.required_features = PGFX_FEATURE_DRAW})) {}
 
 JobReport Studio::render(const Job& job, Scene scene) {
     return concerning(subject_of(job), [&] {
@@ -94,8 +94,8 @@ JobReport Studio::render(const Job& job, Scene scene) {
                 if (attempt == most_attempts || !has_recovered()) {
                     fail("the device was lost ({})", error.what());
                 }
-                complain(fmt::format("warning: the device was lost ({}); drawing again on {}", error.what(),
-                                     device_.info().backend));
+                print_warning(
+                    fmt::format("the device was lost ({}); drawing again on {}", error.what(), device_.info().backend));
             }
         }
     });

@@ -9,7 +9,9 @@
 namespace pgfx::tools::replay {
 namespace {
 
-constexpr std::string_view mipmap_pipeline_label = "polygfx.mipmaps";
+// The defaults of pgfx_device_desc.
+constexpr uint64_t default_frame_bytes = uint64_t{1} << 30;
+constexpr uint32_t default_time_limit_ms = 60000;
 
 pgfx_stages allowed_stages(pgfx_features features, pgfx_binding_kind kind) {
     const bool storage = kind == PGFX_BINDING_STORAGE_BUFFER || kind == PGFX_BINDING_STORAGE_TEXEL_BUFFER ||
@@ -44,7 +46,8 @@ const char* failure_name(pgfx_result result) {
 class Player::CallPlayer {
 public:
     CallPlayer(Player& player, uint32_t device)
-        : player_(player), objects_(player.objects(device)), device_(player.device_) {}
+        : player_(player), objects_(player.objects(device)), windows_(player.find_device(device).windows),
+          device_(player.device_) {}
 
     // These ask and change nothing, or are seen to by the player.
     template <class Call>
@@ -94,7 +97,8 @@ public:
             buffer.step = buffer.step == PGFX_STEP_VERTEX && buffer.stride == 0 ? PGFX_STEP_CONSTANT : buffer.step;
         }
         create<pgfx_create_render_pipeline, pgfx_destroy_render_pipeline>(call);
-        if (desc.label != nullptr && desc.label == mipmap_pipeline_label) {
+        // Only the frontend's own label can be empty: a program's becomes null.
+        if (desc.label != nullptr && *desc.label == '\0') {
             objects_.mipmap_pipelines.insert(call.handle.id);
         }
     }
@@ -112,13 +116,13 @@ public:
 
     // No window is opened: each image that one gave becomes a texture.
     void operator()(const wire::CreateSurface& call) {
-        player_.windows_[call.handle.id].label = call.desc.label != nullptr ? call.desc.label : "";
+        windows_[call.handle.id].label = call.desc.label != nullptr ? call.desc.label : "";
     }
-    void operator()(const wire::SurfaceFormat& call) { player_.windows_[call.surface.id].format = call.format; }
-    void operator()(const wire::DestroySurface& call) { player_.windows_.erase(call.handle.id); }
+    void operator()(const wire::SurfaceFormat& call) { find_window(call.surface).format = call.format; }
+    void operator()(const wire::DestroySurface& call) { windows_.erase(call.handle.id); }
 
     void operator()(const wire::AcquireSurfaceTexture& call) {
-        const Window& window = player_.windows_[call.surface.id];
+        const Window& window = find_window(call.surface);
         (*this)(wire::CreateTexture{call.texture,
                                     {.width = call.width,
                                      .height = call.height,
@@ -163,6 +167,14 @@ private:
         objects_.add<Destroy>(call.handle, made);
     }
 
+    Window& find_window(pgfx_surface surface) const {
+        const auto found = windows_.find(surface.id);
+        if (found == windows_.end()) {
+            fail("the handle {:#x} names no living surface", surface.id);
+        }
+        return found->second;
+    }
+
     void translate_layouts(std::span<pgfx_bind_group_layout> layouts) const {
         for (pgfx_bind_group_layout& layout : layouts) {
             objects_.translate(layout);
@@ -171,6 +183,7 @@ private:
 
     Player& player_;
     Objects& objects_;
+    std::map<uint64_t, Window>& windows_;
     pgfx_device device_;
 };
 
@@ -184,13 +197,12 @@ Player::Player(pgfx_device device, const Survey& survey, Timestamps timestamps)
 void Player::play(const Place& place, wire::Reader& record) {
     const uint32_t device = record.header().device;
     if (record.header().call == wire::CallId::end_frame) {
-        frames_before_[device] = place.frame - record.decode<wire::EndFrame>().frame;
+        find_device(device).frames_before = place.frame - record.decode<wire::EndFrame>().frame;
     }
     if (record.header().call == wire::CallId::open_device) {
         devices_.try_emplace(device, device_);
     } else if (record.header().call == wire::CallId::close_device) {
         devices_.erase(device);
-        frames_before_.erase(device);
     } else if (const auto failure = survey_.failures.find(place.record); failure != survey_.failures.end()) {
         play_failed(place, record, failure->second);
     } else {
@@ -201,9 +213,10 @@ void Player::play(const Place& place, wire::Reader& record) {
 // A call that failed changed nothing, and is left out. But a frame or a shader that a backend failed on is what a bug
 // report is about, so those are tried.
 void Player::play_failed(const Place& place, wire::Reader& record, pgfx_result result) {
-    const uint64_t frame = record.header().call == wire::CallId::wait_frame
-                               ? frames_before_[record.header().device] + record.decode<wire::WaitFrame>().frame
-                               : place.frame;
+    const uint64_t frame =
+        record.header().call == wire::CallId::wait_frame
+            ? find_device(record.header().device).frames_before + record.decode<wire::WaitFrame>().frame
+            : place.frame;
     std::string note = fmt::format("frame {}, record {}: {} failed when it was captured ({})", frame, place.record,
                                    wire::call_name(record.header().call), failure_name(result));
     CallPlayer player(*this, record.header().device);
@@ -228,12 +241,21 @@ void Player::play_failed(const Place& place, wire::Reader& record, pgfx_result r
     notes_.push_back(std::move(note));
 }
 
-Objects& Player::objects(uint32_t device) {
+Player::OpenDevice& Player::find_device(uint32_t device) {
     const auto found = devices_.find(device);
     if (found == devices_.end()) {
         fail("device {} is not open", device);
     }
     return found->second;
+}
+
+// The time limit is never lowered, since this backend may be slower. A frame gets the default's room again, for the
+// clears and mipmaps that the frontend adds. POLYGFX_CAPTURE may be left from making the file, and would move it aside.
+pgfx_device_desc device_for(const CaptureSource& source, const Survey& survey, uint64_t memory_budget) {
+    return {.frame_bytes = source.record_limit + default_frame_bytes,
+            .time_limit_ms = std::max(survey.time_limit_ms, default_time_limit_ms),
+            .memory_budget = memory_budget,
+            .capture = ""};
 }
 
 Survey play_capture(const CaptureSource& source, pgfx_device device) {

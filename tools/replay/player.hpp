@@ -16,7 +16,7 @@ public:
     void play(const Place& place, wire::Reader& record);
 
     // Those of a captured device, which must be open.
-    Objects& objects(uint32_t device);
+    Objects& objects(uint32_t device) { return find_device(device).objects; }
 
     // What became of the calls that failed when they were captured.
     const std::vector<std::string>& notes() const { return notes_; }
@@ -29,17 +29,29 @@ private:
         std::string label;
     };
 
+    // A captured device, while it is open.
+    struct OpenDevice {
+        explicit OpenDevice(pgfx_device device) : objects(device) {}
+
+        Objects objects;
+        std::map<uint64_t, Window> windows;
+        uint64_t frames_before = 0; // The capture's count of frames, less the device's own.
+    };
+
+    OpenDevice& find_device(uint32_t device);
     void play_failed(const Place& place, wire::Reader& record, pgfx_result result);
 
     pgfx_device device_;
     pgfx_features features_ = 0;
     const Survey& survey_;
     Timestamps timestamps_;
-    std::map<uint32_t, Objects> devices_;
-    std::map<uint32_t, uint64_t> frames_before_; // By device: the capture's count of frames, less the device's own.
-    std::map<uint64_t, Window> windows_;
+    std::map<uint32_t, OpenDevice> devices_;
     std::vector<std::string> notes_;
 };
+
+// What a device needs to play the capture. The file may ask for more time, but only the caller can allow more memory.
+// `memory_budget` is as in the descriptor.
+pgfx_device_desc device_for(const CaptureSource& source, const Survey& survey, uint64_t memory_budget);
 
 // Surveys a capture, plays all of it and waits for the device.
 Survey play_capture(const CaptureSource& source, pgfx_device device);

@@ -24,23 +24,46 @@ public:
 
     void read(const Place& place, wire::Reader& record) {
         here_ = {.device = record.header().device, .after_record = place.record};
-        record.visit([&](const auto& call) { note(call); });
+        record.visit([&](const auto& call) {
+            weigh(call, record.header().size);
+            note(call);
+        });
         survey.records = place.record + 1;
     }
 
     uint64_t memory() const {
         const uint64_t entries = survey.frames.size() + survey.failures.size() + textures_.size() + labelled_.size() +
-                                 labelled_windows_.size();
-        return entries * entry_bytes + survey.devices.size() * device_bytes;
+                                 labelled_windows_.size() + living_.size();
+        return entries * entry_bytes + survey.devices.size() * device_bytes + living_bytes_;
     }
 
     Survey survey;
 
 private:
+    using Name = std::pair<uint32_t, uint64_t>; // A device, and a handle on it.
+
     struct Texture {
         bool showable = false; // It is of colour, and has one sample.
         uint64_t made_by = 0;  // The record.
     };
+
+    // An object keeps its label, code and entries, which no memory budget counts. A window's image has its label.
+    template <class Call>
+    void weigh(const Call& call, uint64_t record_bytes) {
+        if constexpr (requires { call.desc; }) {
+            add_living(call.handle.id, record_bytes);
+        } else if constexpr (std::same_as<Call, wire::AcquireSurfaceTexture>) {
+            add_living(call.texture.id, living_[{here_.device, call.surface.id}]);
+        } else if constexpr (requires { call.handle; }) {
+            const auto node = living_.extract({here_.device, call.handle.id});
+            living_bytes_ -= node ? node.mapped() : 0;
+        }
+    }
+
+    void add_living(uint64_t id, uint64_t bytes) {
+        living_[{here_.device, id}] += bytes;
+        living_bytes_ += bytes;
+    }
 
     template <class Call>
     void note(const Call& /*call*/) {}
@@ -48,6 +71,7 @@ private:
     void note(const wire::OpenDevice& call) {
         survey.devices.push_back(
             {text_of(call.backend), call.adapter.name, call.adapter.driver, text_of(call.application)});
+        survey.time_limit_ms = std::max(survey.time_limit_ms, call.time_limit_ms);
         ++open_devices_;
     }
 
@@ -79,15 +103,15 @@ private:
 
     void note(const wire::CreateSurface& call) {
         if (is_wanted(call.desc.label)) {
-            labelled_windows_.insert(call.handle.id);
+            labelled_windows_.emplace(here_.device, call.handle.id);
         }
     }
 
-    void note(const wire::DestroySurface& call) { labelled_windows_.erase(call.handle.id); }
+    void note(const wire::DestroySurface& call) { labelled_windows_.erase({here_.device, call.handle.id}); }
 
     void note(const wire::AcquireSurfaceTexture& call) {
         window_ = window_.id != 0 ? window_ : call.texture;
-        if (labelled_windows_.contains(call.surface.id)) {
+        if (labelled_windows_.contains({here_.device, call.surface.id})) {
             textures_[{here_.device, call.texture.id}] = {true, here_.after_record};
             labelled_[here_.after_record] = picture_of(call.texture);
         }
@@ -156,9 +180,11 @@ private:
 
     std::string label_;
     Picture here_;
-    std::map<std::pair<uint32_t, uint64_t>, Texture> textures_;
+    std::map<Name, uint64_t> living_; // The size of the record that made each object.
+    uint64_t living_bytes_ = 0;
+    std::map<Name, Texture> textures_;
     std::map<uint64_t, Picture> labelled_; // By the record that made it.
-    std::set<uint64_t> labelled_windows_;
+    std::set<Name> labelled_windows_;
     pgfx_texture window_{};
     int64_t open_devices_ = 0;
     bool awaits_read_ = false;
@@ -189,7 +215,8 @@ Survey survey_capture(const CaptureSource& source, const std::string& label) {
     surveyor.survey.whole = visit_records(source, UINT64_MAX, [&](const Place& place, wire::Reader& record) {
         surveyor.read(place, record);
         if (surveyor.memory() > source.record_limit) {
-            fail("its index would pass the {} bytes that --record-limit allows", source.record_limit);
+            fail("its index and its living objects would pass the {} bytes that --record-limit allows",
+                 source.record_limit);
         }
         return true;
     });

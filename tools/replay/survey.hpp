@@ -29,6 +29,7 @@ struct CapturedDevice {
 struct Survey {
     uint64_t records = 0;
     bool whole = false;
+    uint32_t time_limit_ms = 0; // The longest of any device.
     std::vector<CapturedDevice> devices;
     std::vector<std::optional<Picture>> frames; // Frame N is at N - 1. They are counted across devices.
     std::map<uint64_t, pgfx_result> failures;   // By the number of the record.

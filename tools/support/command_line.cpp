@@ -12,6 +12,7 @@
 #include <charconv>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <optional>
 
 namespace pgfx::tools {
@@ -112,6 +113,18 @@ bool CommandLine::has(const std::string& name) const {
     return app_->count(name) != 0;
 }
 
+void CommandLine::check_needs(const std::string& option, const std::string& other) const {
+    if (has(option) && !has(other)) {
+        throw UsageError(fmt::format("{} needs {}", option, other));
+    }
+}
+
+void CommandLine::check_excludes(const std::string& option, const std::string& other) const {
+    if (has(option) && has(other)) {
+        throw UsageError(fmt::format("{} can't go with {}", option, other));
+    }
+}
+
 void CommandLine::backend(std::string& value) {
     text("--backend", value, "A backend's name or path, with its options (default: POLYGFX_BACKEND, else auto)");
 }
@@ -148,6 +161,12 @@ void CommandLine::parse() {
         throw HelpShown();
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
+    }
+}
+
+void check_spares_input(const std::string& output, const std::string& input) {
+    if (std::error_code absent; std::filesystem::equivalent(output, input, absent)) {
+        throw UsageError("the output would replace the input, " + input);
     }
 }
 

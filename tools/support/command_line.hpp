@@ -49,10 +49,17 @@ public:
     // After parsing: whether the user gave that option.
     bool has(const std::string& name) const;
 
+    // After parsing: these throw UsageError if `option` was given without `other`, and with it.
+    void check_needs(const std::string& option, const std::string& other) const;
+    void check_excludes(const std::string& option, const std::string& other) const;
+
 private:
     std::unique_ptr<CLI::App> app_;
     std::vector<std::string> arguments_;
 };
+
+// Throws UsageError if the two name one file.
+void check_spares_input(const std::string& output, const std::string& input);
 
 enum Status { status_done = 0, status_failed = 1, status_wrong_usage = 2 };
 

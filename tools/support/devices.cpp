@@ -20,15 +20,15 @@ void show_capture_event(void* /*user*/, const pgfx_log_event* event) {
 
 } // namespace
 
-Device open_device(const std::string& backend, pgfx_features required_features, const char* capture) {
+Device open_device(const std::string& backend, pgfx_device_desc desc) {
+    desc.backend = backend.empty() ? nullptr : backend.c_str();
+    desc.application = "polygfx";
     // Every error comes back as an exception too, and the user should read it once.
-    const bool wants_log = std::getenv("POLYGFX_LOG") != nullptr;
-    return Device::open({.backend = backend.empty() ? nullptr : backend.c_str(),
-                         .required_features = required_features,
-                         .log_level = wants_log ? PGFX_LOG_DEFAULT : PGFX_LOG_WARNING,
-                         .log_callback = wants_log ? nullptr : show_capture_event,
-                         .application = "polygfx",
-                         .capture = capture});
+    if (std::getenv("POLYGFX_LOG") == nullptr) {
+        desc.log_level = PGFX_LOG_WARNING;
+        desc.log_callback = show_capture_event;
+    }
+    return Device::open(desc);
 }
 
 std::vector<std::string> feature_names(pgfx_features features) {

@@ -26,4 +26,8 @@ void complain(std::string_view text) {
     std::fprintf(stderr, "polygfx: %s\n", printable(text).c_str());
 }
 
+void print_warning(const std::string& text) {
+    complain("warning: " + text);
+}
+
 } // namespace pgfx::tools

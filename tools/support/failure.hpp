@@ -48,4 +48,7 @@ std::string excerpt(std::string_view text);
 // Prints "polygfx: TEXT" on standard error.
 void complain(std::string_view text);
 
+// Prints "polygfx: warning: TEXT" there.
+void print_warning(const std::string& text);
+
 } // namespace pgfx::tools

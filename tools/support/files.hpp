@@ -21,8 +21,11 @@ constexpr uint64_t largest_file_bytes = uint64_t{4} << 30; // A GLB file can say
 // Refuses a larger file, and all but a regular one, since a device or a pipe may never end.
 ByteVector read_file(const std::string& path);
 
-// The file appears whole or not at all. A device or a pipe, such as /dev/stdout, is written in place.
+// The file appears whole or not at all. A device, a pipe, or an open file such as /dev/stdout, is written in place.
 void write_file(const std::string& path, ByteSpan contents);
+
+// A command that writes its output there prints no report.
+bool is_standard_output(const std::string& path);
 
 // Removes what a process that was killed while writing `path` left behind.
 void remove_partial_file(const std::string& path, int process);

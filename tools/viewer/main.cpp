@@ -41,7 +41,7 @@ class Viewer {
 public:
     Viewer(const Options& options, Scene scene)
         : options_(options), scene_(std::move(scene)), window_(options.size),
-          device_(open_device(options.backend, PGFX_FEATURE_DRAW)),
+          device_(open_device(options.backend, {.required_features = PGFX_FEATURE_DRAW})),
           surface_(window_.create_surface(device_, options.no_vsync ? PGFX_PRESENT_IMMEDIATE : PGFX_PRESENT_FIFO)),
           format_(surface_.format()), pipelines_(device_, options.samples, format_),
           renderer_(device_, pipelines_, scene_, {}), imgui_(device_, {format_, depth_format, options.samples}),
@@ -123,7 +123,7 @@ private:
             controls_.notice = fmt::format("Switched in {:.0f} ms.", process_ms() - start);
         } catch (const Error& error) {
             controls_.notice = error.what();
-            complain("warning: " + controls_.notice);
+            print_warning(controls_.notice);
         }
     }
 
@@ -234,9 +234,8 @@ void view(CommandLine& line) {
     line.json(options.json);
     line.parse();
 
-    const GltfOptions reading = {.allow_outside_files = options.allow_outside_files,
-                                 .warn = [](const std::string& text) { complain("warning: " + text); },
-                                 .animations = true};
+    const GltfOptions reading = {
+        .allow_outside_files = options.allow_outside_files, .warn = print_warning, .animations = true};
     Viewer viewer(options, options.model.empty() ? make_showcase() : read_gltf(options.model, reading));
     viewer.run();
     if (options.json) {

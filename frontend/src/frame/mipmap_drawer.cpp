@@ -92,13 +92,15 @@ MipmapDrawer::Tools MipmapDrawer::make_tools(pgfx_dimension dimension, pgfx_form
         .fragment = {name(make_module(fragment_code(dimension)))},
         .layouts = {name(make_object<BindGroupLayout>(device_, {&entry, 1, 0, "mipmaps"}, true))},
         .colors = {{.format = format}},
-        .label = "polygfx.mipmaps"}; // A replay knows these passes by it; see docs/capture-format.md.
+        .label = ""}; // A replay knows these passes by it, since a program's empty label becomes null.
     const pgfx_sampler_desc sampler{.mip_filter = PGFX_FILTER_NEAREST,
                                     .address_u = PGFX_ADDRESS_CLAMP,
                                     .address_v = PGFX_ADDRESS_CLAMP,
                                     .label = "mipmaps"};
     Tools tools{dimension, format, make_object<Sampler>(device_, sampler, true),
-                make_object<RenderPipeline>(device_, pipeline, true)};
+                device_.objects.make_internal<RenderPipeline>("mipmaps")};
+    tools.pipeline->desc = pipeline;
+    build(device_, *tools.pipeline);
     name(tools.sampler);
     return tools;
 }
