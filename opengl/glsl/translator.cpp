@@ -172,10 +172,42 @@ bool Translator::emit_demotion(spv::Op op, Operands operands) {
     return true;
 }
 
+// GLSL can't initialise a shared variable, and SPIRV-Cross drops the initialiser in silence.
+void Translator::zero_shared_variables() {
+    std::string statements;
+    ir.for_each_typed_id<SPIRVariable>([&](uint32_t id, const SPIRVariable& variable) {
+        if (variable.storage == spv::StorageClassWorkgroup && variable.initializer != 0 &&
+            !is_hidden_variable(variable)) {
+            statements += zeroing(to_name(id), get_variable_data_type(variable));
+        }
+    });
+    if (!statements.empty()) {
+        prologue_ += join("    if (gl_LocalInvocationIndex == 0u) {", statements, " }\n    barrier();\n");
+    }
+}
+
+std::string Translator::zeroing(const std::string& place, const SPIRType& type, uint32_t depth) {
+    if (!type.array.empty()) {
+        const std::string index = join("zeroed", depth);
+        return join(" for (int ", index, " = 0; ", index, " < ", place, ".length(); ++", index, ") {",
+                    zeroing(join(place, "[", index, "]"), get<SPIRType>(type.parent_type), depth + 1), " }");
+    }
+    if (type.basetype != SPIRType::Struct) {
+        return join(" ", place, " = ", type_to_glsl(type), "(0);");
+    }
+    std::string statements;
+    for (uint32_t member = 0; member < type.member_types.size(); ++member) {
+        statements +=
+            zeroing(join(place, ".", to_member_name(type, member)), get<SPIRType>(type.member_types[member]), depth);
+    }
+    return statements;
+}
+
 std::string Translator::finish() {
     connect_inputs();
     connect_outputs();
     std::string text = compile();
+    zero_shared_variables();
     if (feeds_rasteriser()) {
         connect_rasteriser();
     }

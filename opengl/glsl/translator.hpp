@@ -91,6 +91,8 @@ private:
     void emit_instruction(const spirv_cross::Instruction& instruction) override;
     bool emit_demotion(spv::Op op, Operands operands);
     bool emit_extended_arithmetic(const spirv_cross::Instruction& instruction);
+    void zero_shared_variables();
+    std::string zeroing(const std::string& place, const SPIRType& type, uint32_t depth = 0);
 
     // interface.cpp
     void take_interface_variable(SPIRVariable& variable);

@@ -67,7 +67,8 @@ void summarize(Shader& shader) {
                     .depth_promise = old.depth_promise,
                     .tessellation = old.tessellation,
                     .workgroup_size = old.workgroup_size,
-                    .shared_bytes = old.shared_bytes};
+                    .shared_bytes = old.shared_bytes,
+                    .zeroes_shared = old.zeroes_shared};
     for_each_node(shader.body(), [&](const Node& node) { note(summary, node); });
     const auto order = [](const Port& port) { return std::tuple(port.built_in, port.location, port.component); };
     std::ranges::sort(summary.inputs, {}, order);

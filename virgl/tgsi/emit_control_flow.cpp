@@ -49,6 +49,9 @@ Stage Emitter::run() {
         lone_sample_mask_ = code_.take_temporary();
         code_.move(*lone_sample_mask_, code_.integer(1));
     }
+    if (summary_.zeroes_shared && summary_.shared_bytes != 0) {
+        zero_shared_memory();
+    }
     emit_block(shader_.body());
     if (lone_sample_mask_) {
         const Scalar kept = code_.compute("AND", {*lone_sample_mask_, code_.integer(1)});

@@ -68,6 +68,20 @@ void Emitter::declare_memory() {
     }
 }
 
+// The invocations take the words in turn.
+void Emitter::zero_shared_memory() {
+    const auto [x, y, z] = summary_.workgroup_size;
+    const Scalar index = load_built_in({.built_in = ir::BuiltIn::local_invocation_index});
+    const Scalar address = code_.compute("UMUL", {index, code_.integer(4)});
+    code_.emit("BGNLOOP");
+    if_then(code_.compute("USGE", {address, code_.integer(summary_.shared_bytes)}), [&] { code_.emit("BRK"); });
+    code_.emit("STORE", {"MEMORY[0].x", address.source(), code_.integer(0).source()});
+    code_.move(address, code_.compute("UADD", {address, code_.integer(4 * x * y * z)}));
+    code_.emit("ENDLOOP");
+    code_.emit("BARRIER");
+    code_.release_scratch();
+}
+
 void Emitter::emit_memory(const ir::Node& node) {
     const ir::Access& access = node.access();
     switch (access.space) {

@@ -203,7 +203,9 @@ void Translator::declare_variable(const Instruction& instruction) {
     const Pointer& pointer = items_[variable.id].pointer = {.variable = &variable, .type = variable.type};
     if (instruction.operands.size() > 1) {
         const bool is_zero = module_.definition(instruction[1]).opcode == spv::OpConstantNull;
-        if (storage == spv::StorageClassFunction || !is_zero) {
+        if (storage == spv::StorageClassWorkgroup) {
+            shader_.summary.zeroes_shared = true; // Vulkan allows it no other value.
+        } else if (storage != spv::StorageClassOutput || !is_zero) {
             store(pointer, is_zero ? zeros(variable.type) : scalars(instruction[1]));
         }
     }

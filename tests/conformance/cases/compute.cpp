@@ -164,6 +164,34 @@ CASE(compute, shared_memory_may_reach_the_limit, computes) {
         "each group's memory, reversed");
 }
 
+CASE(compute, a_null_initialiser_zeroes_shared_and_private_memory, computes) {
+    constexpr uint32_t groups = 40;
+    const pgfx::Buffer buffer = storage(test, groups * 24);
+    test.dispatch("#extension GL_EXT_null_initializer : require\n" + words_at_0 + R"(
+        layout(local_size_x = 6, local_size_y = 4) in;
+        struct Part { mat2 turn; bool flags[2][3]; };
+        shared uint tally = {};
+        shared Part parts[2] = {};
+        shared uint unused[8] = {};
+        shared uvec2 common_words[240] = {};
+        uint own_words[300] = {};
+        void main() {
+            uint i = gl_LocalInvocationIndex, sum = 7 + tally + uint(parts[i % 2].turn[0][1]) + uint(parts[1].flags[1][i % 3]);
+            for (uint j = 0; j < 240; ++j) sum += common_words[j].x + common_words[j].y + own_words[i + j];
+            barrier();
+            // What the next workgroup must not see.
+            atomicAdd(tally, 1);
+            if (i < 2) parts[i].turn[0][1] = 5;
+            if (i < 3) parts[1].flags[1][i] = true;
+            for (uint j = i; j < 240; j += 24) common_words[j] = uvec2(1);
+            for (uint j = i; j < 300; ++j) own_words[j] = j;
+            barrier();
+            words[gl_WorkGroupID.x * 24 + i] = sum + tally + common_words[239 - i].y + own_words[2 * i] - 2 * i;
+        })",
+                  {{.buffer = buffer}}, groups);
+    test.expect_words(buffer.read<uint32_t>(), Words(groups * 24, 7 + 24 + 1), "each invocation's sum");
+}
+
 CASE(compute, a_barrier_orders_a_coherent_buffer, computes) {
     const pgfx::Buffer buffer = storage(test, 200);
     test.dispatch("layout(local_size_x = 100) in; coherent " + words_at_0 + R"(
