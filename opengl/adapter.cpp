@@ -10,8 +10,8 @@ namespace pgfx::opengl {
 namespace {
 
 constexpr pgfx_features features_of_33 = PGFX_FEATURE_DRAW | PGFX_FEATURE_OCCLUSION_QUERIES | PGFX_FEATURE_TIMESTAMPS |
-                                         PGFX_FEATURE_DEPTH_CLAMP | PGFX_FEATURE_LARGE_POINTS |
-                                         PGFX_FEATURE_DRAW_PARAMETERS | PGFX_FEATURE_SURFACES;
+                                         PGFX_FEATURE_DEPTH_CLAMP | PGFX_FEATURE_DRAW_PARAMETERS |
+                                         PGFX_FEATURE_SURFACES;
 
 constexpr pgfx_features features_of_45 = PGFX_FEATURE_COMPUTE | PGFX_FEATURE_TESSELLATION | PGFX_FEATURE_CUBE_ARRAYS |
                                          PGFX_FEATURE_TEXTURE_VIEWS | PGFX_FEATURE_INDEPENDENT_BLEND |
@@ -81,7 +81,7 @@ void add_limits_of_33(const Functions& gl, pgfx_limits& limits) {
     limits.samplers = limits.sampled_textures;
     limits.varying_locations =
         varying_locations(least_of(gl, {GL_MAX_VERTEX_OUTPUT_COMPONENTS, GL_MAX_FRAGMENT_INPUT_COMPONENTS}));
-    limits.point_size = static_cast<uint32_t>(point_sizes[1]);
+    limits.point_size = point_sizes[1] >= 32 ? static_cast<uint32_t>(point_sizes[1]) : 1;
     limits.anisotropy = 1;
 }
 
@@ -168,6 +168,7 @@ pgfx_adapter_info describe_adapter(const Context& context) {
     sdk::copy_text(info.driver, std::string(capabilities.level == Level::gl45 ? "OpenGL 4.5" : "OpenGL 3.3") + " on " +
                                     capabilities.version);
     add_limits_of_33(gl, info.limits);
+    info.features |= info.limits.point_size > 1 ? PGFX_FEATURE_LARGE_POINTS : 0;
     if (capabilities.level == Level::gl45) {
         info.features |= features_of_45;
         add_limits_of_45(gl, info.limits);

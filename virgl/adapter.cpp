@@ -69,7 +69,7 @@ pgfx_features features_of(const Capabilities& host) {
          host.has(Flag::independent_blend_enable) && host.has(Flag::independent_blend_function)},
         {PGFX_FEATURE_DEPTH_CLAMP, host.has(Flag::depth_clamp)},
         {PGFX_FEATURE_DEPTH_BIAS_CLAMP, host.has(Flag::depth_bias_clamp)},
-        {PGFX_FEATURE_LARGE_POINTS, host.point_size >= 2},
+        {PGFX_FEATURE_LARGE_POINTS, host.point_size >= 32},
         {PGFX_FEATURE_SAMPLE_SHADING | PGFX_FEATURE_SAMPLE_MASK, glsl_400 && host.has(Flag::sample_shading)},
         {PGFX_FEATURE_CULL_DISTANCE, host.has(Flag::cull_distance)},
         {PGFX_FEATURE_TEXTURE_GATHER, glsl_400 && host.gather_components >= 4 && host.has(Flag::texture_query_lod)},
@@ -96,7 +96,7 @@ pgfx_limits limits_of(const Capabilities& host, pgfx_features features) {
     limits.sampled_textures = limits.samplers = std::min(host.texture_units, host_slots);
     // The position, the point size and eight clip or cull distances may count too.
     limits.varying_locations = std::max(host.vertex_outputs - 4, 15U);
-    limits.point_size = host.point_size >= 2 ? static_cast<uint32_t>(std::min(host.point_size, 1024.0F)) : 1;
+    limits.point_size = host.point_size >= 32 ? static_cast<uint32_t>(std::min(host.point_size, 1024.0F)) : 1;
     limits.anisotropy = 1;
     limits.storage_buffers = host.storage_buffers;
     limits.dynamic_storage_buffers = PGFX_MAX_DYNAMIC_OFFSETS;

@@ -34,45 +34,70 @@ CASE(device, its_adapter_is_listed, no_features) {
 }
 
 struct LeastLimit {
-    pgfx_features feature;
+    pgfx_features any_of;
     const char* name;
     uint32_t pgfx_limits::* limit;
     uint32_t least;
 };
 
-#define LEAST(feature, field, least) {PGFX_FEATURE_##feature, #field, &pgfx_limits::field, least}
+constexpr pgfx_features shaders = PGFX_FEATURE_DRAW | PGFX_FEATURE_COMPUTE;
+
+#define LEAST(any_of, field, least) {any_of, #field, &pgfx_limits::field, least}
 constexpr LeastLimit least_limits[] = {
-    LEAST(DRAW, texture_size, 2048),
-    LEAST(DRAW, texture_size_3d, 256),
-    LEAST(DRAW, texture_layers, 256),
-    LEAST(DRAW, uniform_buffer_bytes, 16384),
-    LEAST(DRAW, uniform_buffers, 12),
-    LEAST(DRAW, sampled_textures, 16),
-    LEAST(DRAW, varying_locations, 15),
-    LEAST(DRAW, texel_buffer_elements, 65536),
-    LEAST(COMPUTE, workgroup_invocations, 128),
-    LEAST(COMPUTE, workgroup_size_x, 128),
-    LEAST(COMPUTE, workgroup_size_y, 128),
-    LEAST(COMPUTE, workgroup_size_z, 64),
-    LEAST(COMPUTE, workgroup_bytes, 16384),
-    LEAST(COMPUTE, workgroups, 65535),
-    LEAST(STORAGE_BUFFERS, storage_buffers, 4),
-    LEAST(STORAGE_BUFFERS, dynamic_storage_buffers, 4),
-    LEAST(STORAGE_BUFFERS, storage_buffer_bytes, 128 << 20),
-    LEAST(STORAGE_TEXTURES, storage_textures, 4),
-    LEAST(TESSELLATION, patch_control_points, 32),
-    LEAST(TESSELLATION, tessellation_level, 64),
-    LEAST(ANISOTROPY, anisotropy, 2),
-    LEAST(LARGE_POINTS, point_size, 2),
+    LEAST(shaders, texture_size, 2048),
+    LEAST(shaders, texture_size_3d, 256),
+    LEAST(shaders, texture_layers, 256),
+    LEAST(shaders, uniform_buffer_bytes, 16384),
+    LEAST(shaders, uniform_buffers, 12),
+    LEAST(shaders, sampled_textures, 16),
+    LEAST(shaders, samplers, 16),
+    LEAST(shaders, texel_buffer_elements, 65536),
+    LEAST(PGFX_FEATURE_DRAW, varying_locations, 15),
+    LEAST(PGFX_FEATURE_COMPUTE, workgroup_invocations, 128),
+    LEAST(PGFX_FEATURE_COMPUTE, workgroup_size_x, 128),
+    LEAST(PGFX_FEATURE_COMPUTE, workgroup_size_y, 128),
+    LEAST(PGFX_FEATURE_COMPUTE, workgroup_size_z, 64),
+    LEAST(PGFX_FEATURE_COMPUTE, workgroup_bytes, 16384),
+    LEAST(PGFX_FEATURE_COMPUTE, workgroups, 65535),
+    LEAST(PGFX_FEATURE_STORAGE_BUFFERS, storage_buffers, 4),
+    LEAST(PGFX_FEATURE_STORAGE_BUFFERS, dynamic_storage_buffers, 4),
+    LEAST(PGFX_FEATURE_STORAGE_BUFFERS, storage_buffer_bytes, 128 << 20),
+    LEAST(PGFX_FEATURE_STORAGE_TEXTURES, storage_textures, 4),
+    LEAST(PGFX_FEATURE_TESSELLATION, patch_control_points, 32),
+    LEAST(PGFX_FEATURE_TESSELLATION, tessellation_level, 64),
+    LEAST(PGFX_FEATURE_ANISOTROPY, anisotropy, 2),
+    LEAST(PGFX_FEATURE_LARGE_POINTS, point_size, 32),
 };
 #undef LEAST
+
+bool has_any(const Test& test, pgfx_features features) {
+    return (test.device.info().adapter.features & features) != 0;
+}
 
 CASE(device, each_feature_has_its_least_limits, no_features) {
     const pgfx_limits limits = test.device.limits();
     test.expect(limits.buffer_bytes > 0 && limits.texture_size > 0, "buffers and textures can be made");
     for (const LeastLimit& row : least_limits) {
-        test.expect(!test.device.has(row.feature) || limits.*row.limit >= row.least,
+        test.expect(!has_any(test, row.any_of) || limits.*row.limit >= row.least,
                     text(row.name, " (", limits.*row.limit, ") is at least ", row.least));
+    }
+}
+
+CASE(device, each_feature_has_its_least_formats, no_features) {
+    const auto can = [&](pgfx_format format, pgfx_format_abilities ability) {
+        return (test.device.format_abilities(format) & ability) != 0;
+    };
+    test.expect(can(PGFX_FORMAT_RGBA8_UNORM, PGFX_CAN_COPY), "RGBA8_UNORM exists");
+    if (has_any(test, shaders)) {
+        test.expect(can(PGFX_FORMAT_RGBA8_UNORM, PGFX_CAN_FILTER), "RGBA8_UNORM can be filtered");
+        for (const pgfx_format format : formats_where([](const pgfx_format_info&) { return true; })) {
+            test.expect(!can(format, PGFX_CAN_COPY) || can(format, PGFX_CAN_SAMPLE),
+                        text(info_of(format).name, " can be sampled, since it can be copied"));
+        }
+    }
+    if (test.device.has(PGFX_FEATURE_DRAW)) {
+        test.expect(can(PGFX_FORMAT_RGBA8_UNORM, PGFX_CAN_ATTACH), "RGBA8_UNORM can be attached");
+        test.expect(can(PGFX_FORMAT_RGBA32_FLOAT, PGFX_CAN_VERTEX), "RGBA32_FLOAT is a vertex format");
     }
 }
 
@@ -81,7 +106,6 @@ CASE(device, format_abilities_are_consistent, no_features) {
         {PGFX_CAN_FILTER, PGFX_CAN_SAMPLE},
         {PGFX_CAN_BLEND | PGFX_CAN_MULTISAMPLE, PGFX_CAN_ATTACH},
         {PGFX_CAN_SAMPLE | PGFX_CAN_ATTACH | PGFX_CAN_STORE, PGFX_CAN_COPY}};
-    test.expect((test.device.format_abilities(PGFX_FORMAT_RGBA8_UNORM) & PGFX_CAN_COPY) != 0, "RGBA8_UNORM exists");
     for (const pgfx_format format : formats_where([](const pgfx_format_info&) { return true; })) {
         const pgfx_format_abilities abilities = test.device.format_abilities(format);
         const std::string name = text(info_of(format).name, " (abilities ", abilities, ")");

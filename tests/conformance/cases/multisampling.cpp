@@ -231,6 +231,7 @@ struct Shading {
     const char* qualifier;
     const char* value;
     Texel (*expected)(const Triangle& triangle, int x, int y, int sample);
+    pgfx_features features = no_features;
 };
 
 Texel color_at_sample(const Triangle& triangle, int x, int y, int sample) {
@@ -242,7 +243,8 @@ constexpr Shading shadings[] = {
     {"id_position_and_mask", "", "vec4(gl_SampleID, gl_SamplePosition, gl_SampleMaskIn[0])",
      [](const Triangle&, int, int, int sample) {
          return Texel{sample, sample_x[sample], sample_y[sample], 1 << sample};
-     }},
+     },
+     PGFX_FEATURE_SAMPLE_MASK},
     {"coordinates", "", "vec4(gl_FragCoord.xy, gl_SampleID, 0)",
      [](const Triangle&, int x, int y, int sample) {
          return Texel{x + sample_x[sample], y + sample_y[sample], sample};
@@ -255,6 +257,7 @@ constexpr Shading shadings[] = {
 };
 
 void check_shading(Test& test, const Shading& row, double middle_w) {
+    test.require(row.features);
     Canvas canvas(test, four_floats);
     Points points = slanted;
     points[1].w = middle_w;

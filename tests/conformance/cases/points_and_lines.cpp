@@ -57,7 +57,7 @@ CASE(point, may_reach_the_size_limit, draws | PGFX_FEATURE_LARGE_POINTS) {
     canvas.paint(test.shared_pipeline(sized_points, PGFX_FORMAT_RGBA8_UNORM, PGFX_TOPOLOGY_POINTS),
                  {{size / 2.0 + 3, 1.5, {1, 0, 0, size}}});
     canvas.expect([&](int x, int y) {
-        return x >= 3 && x < size + 3 ? Texel{(x - 2.5) / size, size > 2 ? 0.5 + (y - 1.0) / size : any, 1, 1} : blank;
+        return x >= 3 && x < size + 3 ? Texel{(x - 2.5) / size, 0.5 + (y - 1.0) / size, 1, 1} : blank;
     });
 }
 

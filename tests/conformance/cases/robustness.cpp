@@ -16,8 +16,9 @@ public:
     // Call it again once the guarded resource is made, so that there are guards on both sides.
     void add() {
         const Words words(4096, secret);
+        const pgfx_buffer_usage usage = PGFX_BUFFER_UNIFORM | (test_.device.has(draws) ? PGFX_BUFFER_VERTEX : 0);
         for (int count = 0; count < 4; ++count) {
-            buffers_.push_back(test_.buffer(PGFX_BUFFER_VERTEX | PGFX_BUFFER_UNIFORM, words));
+            buffers_.push_back(test_.buffer(usage, words));
             textures_.push_back(
                 test_.device.create_texture({.width = 64, .height = 64, .format = PGFX_FORMAT_R32_UINT}, words));
         }

@@ -22,7 +22,7 @@ public:
         try {
             test_.emplace(options_.backend, *this);
             const pgfx_device_info info = test_->device.info();
-            adapter_ = text(info.adapter.name, ", ", info.adapter.driver);
+            adapter_ = text(info.adapter.name, info.adapter.driver[0] != 0 ? ", " : "", info.adapter.driver);
             send(pipe_, {Event::opened, text(info.backend, "\n", adapter_)});
         } catch (const std::exception& error) {
             send(pipe_, {Event::cannot_run, error.what()});
@@ -70,17 +70,26 @@ private:
 
     [[nodiscard]] bool is_known_fault() const { return known_fault(running_->name, adapter_) != nullptr; }
 
+    void skip(const std::string& reason) {
+        if (options_.no_skips) {
+            fail(reason);
+        } else {
+            send(pipe_, {Event::skip, reason});
+        }
+    }
+
     void attempt(FunctionRef<void()> step) {
         try {
             step();
-        } catch (const Skip& skip) {
-            if (options_.no_skips) {
-                fail(skip.reason);
-            } else {
-                send(pipe_, {Event::skip, skip.reason});
-            }
+        } catch (const Skip& skipped) {
+            skip(skipped.reason);
         } catch (const pgfx::Error& error) {
-            fail(text("a call failed with ", error.id(), ": ", error.message()));
+            // The frontend gives this id only for an ability that the backend doesn't claim.
+            if (error.id() == "format_unsupported") {
+                skip(error.what());
+            } else {
+                fail(text("a call failed with ", error.id(), ": ", error.message()));
+            }
         } catch (const std::exception& error) {
             fail(error.what());
         }
