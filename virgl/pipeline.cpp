@@ -78,17 +78,13 @@ std::vector<uint32_t> rasterizer_words(const pgfx_render_pipeline_desc& desc, co
 
 tgsi::Program translate(const Objects& objects, const Capabilities& host, StageList stages,
                         const tgsi::RenderState& state) {
-    try {
-        std::vector<ir::Shader> shaders;
-        for (const auto& [stage, desc] : stages) {
-            if (const std::vector<uint32_t>* words = objects.modules.find(desc->module)) {
-                shaders.push_back(ir::lower({*words, stage, desc->entry_point, sdk::constants(*desc)}));
-            }
+    std::vector<ir::Shader> shaders;
+    for (const auto& [stage, desc] : stages) {
+        if (const std::vector<uint32_t>* words = objects.modules.find(desc->module)) {
+            shaders.push_back(ir::lower({*words, stage, desc->entry_point, sdk::constants(*desc)}));
         }
-        return tgsi::translate(shaders, state, {host.glsl_version, !host.is_later_than_0_10()});
-    } catch (const ir::Unsupported& error) {
-        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "shader_refused", error.what());
     }
+    return tgsi::translate(shaders, state, {host.glsl_version, !host.is_later_than_0_10()});
 }
 
 PipelineStage link_stage(const Objects& objects, Layouts layouts, tgsi::Stage code) {

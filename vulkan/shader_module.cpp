@@ -1,4 +1,5 @@
 #include "shader_module.hpp"
+#include "shader/robust/texture_sizes.hpp"
 
 #include <polygfx/sdk/descriptors.hpp>
 #include <polygfx/shader/robust.hpp>

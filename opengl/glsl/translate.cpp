@@ -1,5 +1,6 @@
 #include "translate.hpp"
 
+#include "shader/robust/texture_sizes.hpp"
 #include "translator.hpp"
 
 #include <polygfx/sdk/error.hpp>

@@ -4,16 +4,17 @@
 #include "shader.hpp"
 
 #include <polygfx/pipelines.h>
+#include <polygfx/sdk/error.hpp>
 
 #include <span>
-#include <stdexcept>
 
 namespace pgfx::ir {
 
-/// A shader that is valid but can't be lowered. The message names the instruction or the limit.
-class Unsupported : public std::runtime_error {
+/// A shader that is valid but can't be lowered. The message names the instruction or the limit. A backend may let
+/// it pass: the pipeline is then refused, and the device carries on.
+class Unsupported : public sdk::Error {
 public:
-    using std::runtime_error::runtime_error;
+    explicit Unsupported(const std::string& message) : Error(PGFX_ERROR_UNSUPPORTED, "shader_refused", message) {}
 };
 
 struct Source {

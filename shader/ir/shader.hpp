@@ -21,7 +21,8 @@ enum class Space : uint8_t {
 enum class Atomic : uint8_t { add, smin, smax, umin, umax, bit_and, bit_or, bit_xor, exchange, compare_exchange };
 
 /// The place of a load, store or atomic. Its byte address is the offset operand plus Node::immediate, modulo 2^32, and
-/// a multiple of 4. An access that is not wholly inside its buffer or variable reads zeros and writes nothing.
+/// a multiple of 4. It counts from the start of the binding, or from `base`. An access that is not wholly inside its
+/// buffer or variable reads zeros and writes nothing.
 struct Access {
     Space space = Space::uniform_buffer;
     Binding binding;        ///< Of a buffer.

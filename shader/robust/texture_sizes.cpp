@@ -1,4 +1,4 @@
-#include <polygfx/shader/robust.hpp>
+#include "texture_sizes.hpp"
 
 #include "rewriter.hpp"
 

@@ -52,8 +52,8 @@ void guard_compilation(const std::function<void()>& compile) {
     const DefaultFloatMode float_mode;
     try {
         compile();
-    } catch (const ir::Unsupported& error) {
-        throw sdk::Error(PGFX_ERROR_UNSUPPORTED, "shader_unsupported", error.what());
+    } catch (const ir::Unsupported&) {
+        throw;
     } catch (const std::bad_alloc&) {
         throw;
     } catch (const std::exception& error) {

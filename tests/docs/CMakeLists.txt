@@ -14,7 +14,6 @@ add_script_test(links)
 file(GLOB public_folders LIST_DIRECTORIES true "${PROJECT_SOURCE_DIR}/*/include" "${PROJECT_SOURCE_DIR}/*/*/include")
 list(FILTER public_folders EXCLUDE REGEX "/tests/|^${PROJECT_BINARY_DIR}/")
 list(APPEND public_folders "${PROJECT_BINARY_DIR}/shader/include") # The IR's headers, as they are installed.
-list(APPEND public_folders "${PROJECT_BINARY_DIR}/shader/include")
 list(TRANSFORM public_folders PREPEND -I OUTPUT_VARIABLE includes)
 
 find_package(PkgConfig REQUIRED)

@@ -5,6 +5,7 @@
 
 #include "glsl/translate.hpp"
 #include "shader/ir/lower.hpp"
+#include "shader/robust/texture_sizes.hpp"
 #include "virgl/tgsi/translate.hpp"
 
 #include <polygfx/sdk/adapter.hpp>

@@ -40,7 +40,7 @@ uint32_t starve(Famine::Rules rules, const Call& call, const std::function<void(
 
 std::string holdings(const Rig& rig) {
     const pgfx_statistics now = rig.statistics();
-    std::string text = std::string(now.backend) + " " + std::to_string(now.memory_bytes - now.recovery_bytes);
+    std::string text = std::string(now.backend) + " " + std::to_string(now.memory_bytes);
     for (const uint32_t count : std::bit_cast<std::array<uint32_t, 16>>(now.live)) {
         text += " " + std::to_string(count);
     }

@@ -14,7 +14,7 @@ std::string verdict(std::span<const std::byte> code) {
         const Module module(code);
         return "accepted";
     } catch (const Error& error) {
-        return std::string(error.code() == PGFX_ERROR_UNSUPPORTED ? "unsupported: " : "invalid: ") + error.what();
+        return std::string(error.result() == PGFX_ERROR_UNSUPPORTED ? "unsupported: " : "invalid: ") + error.what();
     }
 }
 

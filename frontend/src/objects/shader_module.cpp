@@ -14,7 +14,7 @@ void with_shader_errors(const Body& body) {
     } catch (const shader::LimitError& error) {
         refuse(ErrorId::limit_exceeded, "{}", printable(error.what()));
     } catch (const shader::Error& error) {
-        const bool unsupported = error.code() == PGFX_ERROR_UNSUPPORTED;
+        const bool unsupported = error.result() == PGFX_ERROR_UNSUPPORTED;
         refuse(unsupported ? ErrorId::unsupported_shader : ErrorId::invalid_shader, "{}", printable(error.what()));
     }
 }

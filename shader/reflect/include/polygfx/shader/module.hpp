@@ -2,28 +2,23 @@
 #pragma once
 
 #include <polygfx/reflection.h>
+#include <polygfx/sdk/error.hpp>
 
 #include <compare>
 #include <cstddef>
 #include <deque>
 #include <memory>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace pgfx::shader {
 
-// `what()` is a clause that names the cause, such as "the SPIR-V capability Float64 is not supported".
-class Error : public std::runtime_error {
+// `what()` is a clause that names the cause, such as "the SPIR-V capability Float64 is not supported". `result()`
+// is PGFX_ERROR_INVALID_ARGUMENT, or PGFX_ERROR_UNSUPPORTED for SPIR-V that no polygfx device runs.
+class Error : public sdk::Error {
 public:
-    Error(pgfx_result code, const std::string& message) : std::runtime_error(message), code_(code) {}
-
-    // PGFX_ERROR_INVALID_ARGUMENT, or PGFX_ERROR_UNSUPPORTED for SPIR-V that no polygfx device runs.
-    pgfx_result code() const { return code_; }
-
-private:
-    pgfx_result code_;
+    Error(pgfx_result result, const std::string& message) : sdk::Error(result, "shader_refused", message) {}
 };
 
 // A module that holds more than polygfx/shader/limits.hpp allows.

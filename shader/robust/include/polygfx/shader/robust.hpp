@@ -1,4 +1,4 @@
-// Rewrites of a valid SPIR-V module, for a backend that hands shaders to a driver. Any thread may call these.
+// A rewrite of a valid SPIR-V module, for a backend that hands shaders to a driver. Any thread may call it.
 #pragma once
 
 #include <cstdint>
@@ -11,9 +11,5 @@ namespace pgfx::shader {
 // leave a vector, a local, shared or interface array, the push constants or an array of bindings is clamped to the
 // last element. It also withdraws each promise that an access is in bounds, on which a driver may drop its own check.
 std::vector<uint32_t> make_robust(std::span<const uint32_t> module);
-
-// Works out the size of a texture's level from that of level 0, for a driver that answers that query with the level of
-// one invocation for all, as old llvmpipe does.
-std::vector<uint32_t> shift_texture_sizes(std::span<const uint32_t> module);
 
 } // namespace pgfx::shader
