@@ -98,6 +98,17 @@ BOOST_AUTO_TEST_CASE(debug_groups_nest_as_deep_in_a_frame_a_pass_and_a_bundle) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(owners_nest_to_the_limit_and_all_go_with_the_first) {
+    Rig rig;
+    pgfx_device first{};
+    ok(pgfx_create_owner(rig.device, nullptr, &first));
+    pgfx_device last = first;
+    BOOST_CHECK_EQUAL(1 + count_until("limit_exceeded", [&] { return pgfx_create_owner(last, nullptr, &last); }),
+                      most_nested_owners);
+    ok(pgfx_close_device(first));
+    BOOST_CHECK_EQUAL(rig.statistics().live.owners, 0U);
+}
+
 BOOST_AUTO_TEST_CASE(a_bundle_is_capped_like_a_frame_and_so_are_its_copies_in_one) {
     constexpr uint64_t cap = 1 << 16;
     Rig rig({.backend = "mock-minimal", .frame_bytes = cap});
@@ -155,6 +166,7 @@ BOOST_AUTO_TEST_CASE(the_page_gives_the_numbers_that_the_code_has) {
     expect_row("Specialisation constants of a stage", grouped(most_list_elements));
     expect_row("A label, or a debug group's name", grouped(most_label_bytes) + " bytes");
     expect_row("Open debug groups in a frame, and again in a pass or bundle", grouped(most_open_debug_groups));
+    expect_row("Owners, each made by the one before", grouped(most_nested_owners));
     expect_row("Queries in a set", grouped(PGFX_MAX_QUERIES));
     expect_row("A binding's number", grouped(PGFX_MAX_BINDING_NUMBER));
 }

@@ -16,6 +16,9 @@ constexpr uint32_t most_objects = 1U << 20;
 constexpr uint32_t most_list_elements = 1U << 16;
 constexpr uint32_t most_label_bytes = 1U << 16;
 
+// Dropping an owner recurses into those that it made.
+constexpr uint32_t most_nested_owners = 64;
+
 // In a frame, and again in each pass or bundle.
 constexpr uint32_t most_open_debug_groups = 64;
 

@@ -7,6 +7,7 @@
 #include <polygfx/present.h>
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -91,7 +92,14 @@ const pgfx_present& load_present_module(std::span<const std::string> folders, pg
 
 loader::Registry& plugin_registry() {
     // Never destroyed: a device may still be open while the process exits.
-    static auto* const registry = new loader::Registry(host);
+    static auto* const registry = [] {
+        auto made = std::make_unique<loader::Registry>(host);
+        const auto release = [] { plugin_registry().mutex().unlock(); };
+        if (pthread_atfork([] { plugin_registry().mutex().lock(); }, release, release) != 0) {
+            throw std::bad_alloc();
+        }
+        return made.release();
+    }();
     return *registry;
 }
 

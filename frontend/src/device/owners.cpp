@@ -16,6 +16,14 @@ void cancel_open_work(Device& device, uint64_t owner) {
     }
 }
 
+uint32_t depth_of(Device& device, uint64_t owner) {
+    uint32_t depth = 0;
+    for (; owner != 0; owner = device.objects.find_owner(owner)->owner) {
+        ++depth;
+    }
+    return depth;
+}
+
 } // namespace
 
 void drop_owner(Device& device, uint64_t owner) {
@@ -41,6 +49,8 @@ using namespace pgfx::frontend;
 pgfx_result pgfx_create_owner(pgfx_device handle, const char* label, pgfx_device* owner) {
     return device_call("create_owner", handle, [&](Device& device) {
         require_pointer(owner, "owner");
+        require_at_most(depth_of(device, DeviceVisit::caller()) + 1, most_nested_owners, "the depth of the owner",
+                        "on owners that make owners");
         *owner = publish(device, device.objects.make<Owner>(label, DeviceVisit::caller()));
     });
 }

@@ -95,6 +95,9 @@ public:
     // Of the backends, linked or in the folders: each name once, in order. Loads nothing.
     std::vector<std::string> names(std::span<const std::string> folders);
 
+    // To be held across a fork, so that the child finds the registry whole and free.
+    std::mutex& mutex() { return mutex_; }
+
 private:
     const Plugin* find_linked(std::string_view name);
     template <class Loaded>
