@@ -1,5 +1,10 @@
 /* What a device may offer: features, limits and adapters.
- * Every backend has buffers, textures, and the opcodes that write, copy, fill and clear them. The rest is a feature. */
+ * Every backend has buffers, textures, and the opcodes that write, copy, fill and clear them, with the format
+ * RGBA8_UNORM at least. The rest is a feature.
+ *
+ * A device with DRAW or COMPUTE has samplers, uniform buffers, and texel buffers that view a whole buffer. It can
+ * sample every format that it can copy, and filter RGBA8_UNORM. Least limits: 2048 texels a side (256 in 3D), 256
+ * layers, 16 KiB and 12 uniform buffers, 16 textures, 16 samplers, 65536 texel-buffer elements. */
 #ifndef POLYGFX_FEATURES_H
 #define POLYGFX_FEATURES_H
 
@@ -7,14 +12,12 @@
 
 typedef uint64_t pgfx_features;
 
-/* Render passes, pipelines, samplers and uniform buffers: what OpenGL 3.3 core can do, with clip distances
- * and texel buffers that view a whole buffer. Opcodes BEGIN_RENDER_PASS to DRAW_INDEXED, the bind-group and
- * push-constant opcodes, and GENERATE_MIPMAPS where the table has generate_mipmaps. Least limits: 2048 texels a side
- * (256 in 3D), 256 layers, 16 KiB and 12 uniform buffers, 16 textures, 15 varying locations, 65536 texel-buffer
- * elements. */
+/* Render passes and pipelines: what OpenGL 3.3 core can do, with clip distances. Opcodes BEGIN_RENDER_PASS to
+ * DRAW_INDEXED, the bind-group and push-constant opcodes, and GENERATE_MIPMAPS where the table has generate_mipmaps.
+ * RGBA8_UNORM can be attached, and RGBA32_FLOAT is a vertex format. Least limit: 15 varying locations. */
 #define PGFX_FEATURE_DRAW (UINT64_C(1) << 0)
-/* Compute pipelines. Opcodes BEGIN_COMPUTE_PASS to DISPATCH. Least limits: 128 invocations (128 x 128 x 64), 16 KiB
- * shared, 65535 workgroups an axis. */
+/* Compute pipelines. Opcodes BEGIN_COMPUTE_PASS to DISPATCH, and the bind-group and push-constant opcodes. Least
+ * limits: 128 invocations (128 x 128 x 64), 16 KiB shared, 65535 workgroups an axis. */
 #define PGFX_FEATURE_COMPUTE (UINT64_C(1) << 1)
 /* Storage buffers in compute shaders. Least limits: 4 a stage, 128 MiB each, 4 dynamic ones. */
 #define PGFX_FEATURE_STORAGE_BUFFERS (UINT64_C(1) << 2)
@@ -47,7 +50,7 @@ typedef uint64_t pgfx_features;
 #define PGFX_FEATURE_CUBE_ARRAYS (UINT64_C(1) << 15)
 /* Binding some layers, another dimension or multisampled stencil; any use as the sRGB twin; part of a texel buffer. */
 #define PGFX_FEATURE_TEXTURE_VIEWS (UINT64_C(1) << 16)
-/* pgfx_sampler_desc.anisotropy above 1. Least limit: 2. */
+/* pgfx_sampler_desc.anisotropy above 1. Least limit: 2; without the feature the limit is 1. */
 #define PGFX_FEATURE_ANISOTROPY (UINT64_C(1) << 17)
 /* Colour targets whose blend states differ. */
 #define PGFX_FEATURE_INDEPENDENT_BLEND (UINT64_C(1) << 18)
@@ -55,7 +58,7 @@ typedef uint64_t pgfx_features;
 #define PGFX_FEATURE_DEPTH_CLAMP (UINT64_C(1) << 19)
 /* pgfx_depth_state.bias_clamp. */
 #define PGFX_FEATURE_DEPTH_BIAS_CLAMP (UINT64_C(1) << 20)
-/* Point sizes other than 1, up to the limit. */
+/* Point sizes other than 1, clamped to the limit. Least limit: 32; without the feature the limit is 1. */
 #define PGFX_FEATURE_LARGE_POINTS (UINT64_C(1) << 21)
 /* Shading once a sample, and the interpolation functions. */
 #define PGFX_FEATURE_SAMPLE_SHADING (UINT64_C(1) << 22)

@@ -22,7 +22,7 @@ struct TargetDesc {
     bool depth = true;
 };
 
-// Colour and depth together. New colour is zero and new depth is 1. Row 0 is the top.
+// Colour and depth together. New colour is zero, and new depth is 1 from its first frame on. Row 0 is the top.
 // Between its begin and end, it can't be resized, read, sampled or presented.
 class Target {
 public:
