@@ -184,12 +184,12 @@ private:
         const Image given = draw_with(model, from_five_away, {"--depth", "{}.npy"});
         BOOST_CHECK(shows(given, 40, 59, white) && !shows(given, 39, 59, white) && !shows(given, 40, 60, white));
         // Along the view axis, so the same at the centre as at a corner.
-        BOOST_CHECK_CLOSE(depth_at(50, 50), 5, 1e-4);
-        BOOST_CHECK_CLOSE(depth_at(40, 59), 5, 1e-4);
+        BOOST_CHECK_CLOSE(depth_at(50, 50), 5.0F, 1e-4);
+        BOOST_CHECK_CLOSE(depth_at(40, 59), 5.0F, 1e-4);
         BOOST_CHECK_EQUAL(depth_at(39, 59), 0);
         BOOST_CHECK(alike(draw_with(model, {"--camera", "wide"}), given));
         BOOST_CHECK(alike(draw_with(model, {"--camera", "0", "--depth", "{}.npy"}), given));
-        BOOST_CHECK_CLOSE(depth_at(40, 59), 7, 1e-4);
+        BOOST_CHECK_CLOSE(depth_at(40, 59), 7.0F, 1e-4);
     }
 
     // A masked square in front of another, with multisampling on.
@@ -205,8 +205,8 @@ private:
         BOOST_CHECK_EQUAL(std::ranges::count(ids, 1), 300);
         BOOST_CHECK_EQUAL(std::ranges::count(ids, 2), 64); // 50 / 6 pixels a side.
         BOOST_CHECK_EQUAL(std::ranges::count(ids, 0), side * side - 364);
-        BOOST_CHECK_CLOSE(depth_at(45, 45), 5, 1e-3);
-        BOOST_CHECK_CLOSE(depth_at(55, 55), 6, 1e-3);
+        BOOST_CHECK_CLOSE(depth_at(45, 45), 5.0F, 1e-3);
+        BOOST_CHECK_CLOSE(depth_at(55, 55), 6.0F, 1e-3);
         const std::array<float, 3> normal =
             load_npy<std::array<float, 3>>("normals.npy", "<f4", "100, 100, 3").at(45 * side + 45);
         BOOST_CHECK_SMALL(std::abs(normal[0] - 0.96) + std::abs(normal[1]) + std::abs(normal[2] - 0.28), 1e-3);
@@ -436,7 +436,7 @@ BOOST_AUTO_TEST_CASE(time_poses_the_chosen_animation, *needs("software")) {
     Words words = {"render",  model.save(), "-o",    "out.png", "--size", "100x100", "--backend",   "software",
                    "--depth", "{}.npy",     "--eye", "0,0,5",   "--time", "1.5",     "--animation", "leave"};
     BOOST_REQUIRE_EQUAL(polygfx(words).status, 0);
-    BOOST_CHECK_CLOSE(depth_at(50, 50), 8, 1e-4);
+    BOOST_CHECK_CLOSE(depth_at(50, 50), 8.0F, 1e-4);
     words.back() = "dance";
     check_refusal(polygfx(words), 1, {"model.gltf: ", R"(0 "idle", 1 "leave")"});
 }

@@ -136,7 +136,7 @@ CASE(lifetime, a_process_exits_with_a_device_open, no_features) {
 // These run without the driver's validation, which keeps records of its own and is many times slower.
 
 void expect_growth_below(Test& test, double before, double mebibytes) {
-    const double growth = resident_mebibytes() - before;
+    const double growth = used_mebibytes() - before;
     test.expect(growth < mebibytes, text("memory grows by less than ", mebibytes, " MiB, not ", growth));
 }
 
@@ -148,7 +148,7 @@ CASE(endurance, one_slot_is_used_in_131072_frames, no_features) {
     double before = 0;
     uint32_t revivals = 0;
     for (uint32_t round = 0; round < rounds; ++round) {
-        before = round == 1000 ? resident_mebibytes() : before;
+        before = round == 1000 ? used_mebibytes() : before;
         const pgfx::Buffer buffer = device.create_buffer({.size = 4});
         revivals += buffer.handle().id == stale.id ? 1 : 0;
         pgfx::Frame frame = device.begin_frame();
@@ -171,7 +171,7 @@ CASE(endurance, ten_gibibytes_are_uploaded_without_a_frame, no_features) {
     const pgfx::Buffer buffer = device.create_buffer({.size = 4 * piece});
     const pgfx::Texture texture = device.create_texture({.width = 128, .height = 128});
     Words data(piece / 4);
-    const double before = resident_mebibytes();
+    const double before = used_mebibytes();
     for (uint32_t count = 1; count <= writes; ++count) {
         data[0] = count;
         if (count % 8 == 7) {
@@ -180,7 +180,7 @@ CASE(endurance, ten_gibibytes_are_uploaded_without_a_frame, no_features) {
             buffer.write(data, count % 4 * piece);
         }
         if (count % 4096 == 0 &&
-            !test.expect(resident_mebibytes() - before < 512, "pending writes hold less than 512 MiB")) {
+            !test.expect(used_mebibytes() - before < 512, "pending writes hold less than 512 MiB")) {
             return;
         }
     }
@@ -195,7 +195,7 @@ CASE(endurance, a_device_is_opened_and_closed_200_times, no_features) {
         }
     };
     cycle(20);
-    const double before = resident_mebibytes();
+    const double before = used_mebibytes();
     const int threads = thread_count();
     const int files = open_file_count();
     cycle(180);

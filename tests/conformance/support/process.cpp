@@ -84,13 +84,12 @@ void restart_with(std::vector<std::string> arguments) {
     throw std::system_error(errno, std::generic_category(), "cannot start the program again");
 }
 
-double resident_mebibytes() {
-    // Freed memory that the allocator keeps is nobody's leak.
+double used_mebibytes() {
 #ifdef POLYGFX_SANITIZED
-    __sanitizer_purge_allocator();
+    // Most resident pages are then the sanitizer's own, but it counts the heap to the byte.
+    return static_cast<double>(__sanitizer_get_current_allocated_bytes()) / (1 << 20);
 #else
-    malloc_trim(0);
-#endif
+    malloc_trim(0); // Freed memory that the allocator keeps is nobody's leak.
     std::ifstream counts("/proc/self/statm");
     double mapped_pages = 0;
     double resident_pages = 0;
@@ -98,6 +97,7 @@ double resident_mebibytes() {
         throw std::runtime_error("cannot read /proc/self/statm");
     }
     return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
+#endif
 }
 
 int thread_count() {

@@ -25,7 +25,7 @@ private:
 [[noreturn]] void restart_with(std::vector<std::string> arguments);
 
 // This process's use of each, now.
-double resident_mebibytes();
+double used_mebibytes();
 int thread_count();
 int open_file_count();
 
