@@ -68,7 +68,8 @@ void summarize(Shader& shader) {
                     .tessellation = old.tessellation,
                     .workgroup_size = old.workgroup_size,
                     .shared_bytes = old.shared_bytes,
-                    .zeroes_shared = old.zeroes_shared};
+                    .zeroes_shared = old.zeroes_shared,
+                    .zeroes_scratch = old.zeroes_scratch};
     for_each_node(shader.body(), [&](const Node& node) { note(summary, node); });
     const auto order = [](const Port& port) { return std::tuple(port.built_in, port.location, port.component); };
     std::ranges::sort(summary.inputs, {}, order);

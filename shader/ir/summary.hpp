@@ -109,8 +109,9 @@ struct Summary {
     TessModes tessellation;
     std::array<uint32_t, 3> workgroup_size = {1, 1, 1};
     uint32_t shared_bytes = 0;
-    bool zeroes_shared = false; ///< A shared variable has an initialiser, so shared memory must start as zeros.
-    uint32_t scratch_bytes = 0; ///< For each invocation: arrays that are indexed at run time.
+    uint32_t scratch_bytes = 0;  ///< For each invocation: arrays that are indexed at run time.
+    bool zeroes_shared = false;  ///< A variable there has a null initialiser, so that memory must start as zeros.
+    bool zeroes_scratch = false; ///< Likewise.
 
     bool reads(BuiltIn built_in) const { return extent(inputs, built_in) != 0; }
     bool writes(BuiltIn built_in) const { return extent(outputs, built_in) != 0; }

@@ -52,6 +52,9 @@ Stage Emitter::run() {
     if (summary_.zeroes_shared && summary_.shared_bytes != 0) {
         zero_shared_memory();
     }
+    if (summary_.zeroes_scratch && summary_.scratch_bytes != 0) {
+        zero_scratch_memory();
+    }
     emit_block(shader_.body());
     if (lone_sample_mask_) {
         const Scalar kept = code_.compute("AND", {*lone_sample_mask_, code_.integer(1)});

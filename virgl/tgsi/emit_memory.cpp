@@ -82,6 +82,17 @@ void Emitter::zero_shared_memory() {
     code_.release_scratch();
 }
 
+void Emitter::zero_scratch_memory() {
+    const Scalar word = code_.compute("MOV", {code_.integer(0)});
+    code_.emit("BGNLOOP");
+    if_then(code_.compute("USGE", {word, code_.integer(summary_.scratch_bytes / 4)}), [&] { code_.emit("BRK"); });
+    code_.emit("UARL", {"ADDR[0].x", word.source()});
+    code_.move({"TEMP[ADDR[0].x+0](1)"}, code_.integer(0));
+    code_.move(word, code_.compute("UADD", {word, code_.integer(1)}));
+    code_.emit("ENDLOOP");
+    code_.release_scratch();
+}
+
 void Emitter::emit_memory(const ir::Node& node) {
     const ir::Access& access = node.access();
     switch (access.space) {

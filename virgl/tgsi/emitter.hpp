@@ -79,6 +79,7 @@ private:
     // emit_memory.cpp
     void declare_memory();
     void zero_shared_memory();
+    void zero_scratch_memory();
     void emit_memory(const ir::Node& node);
     void load_uniform(const ir::Node& node, const std::string& file, uint32_t first_vector);
     void load_push_constants(const ir::Node& node);

@@ -147,7 +147,7 @@ void Translator::declare_constant(const Instruction& instruction) {
         equivalent.operands = instruction.operands.subspan(1);
         translate(equivalent);
     } else if (opcode == spv::OpConstantNull) {
-        // A large one can only be an initialiser, and memory starts as zero.
+        // A large one can only be an initialiser, which declare_variable deals with.
         if (type(instruction.type).words <= max_slot_words) {
             define(instruction, zeros(instruction.type));
         }
@@ -203,10 +203,12 @@ void Translator::declare_variable(const Instruction& instruction) {
     const Pointer& pointer = items_[variable.id].pointer = {.variable = &variable, .type = variable.type};
     if (instruction.operands.size() > 1) {
         const bool is_zero = module_.definition(instruction[1]).opcode == spv::OpConstantNull;
-        if (storage == spv::StorageClassWorkgroup) {
-            shader_.summary.zeroes_shared = true; // Vulkan allows it no other value.
-        } else if (storage != spv::StorageClassOutput || !is_zero) {
+        if (storage == spv::StorageClassFunction || !is_zero) {
             store(pointer, is_zero ? zeros(variable.type) : scalars(instruction[1]));
+        } else if (variable.home == Variable::Home::memory) {
+            // The backend's loop is far cheaper than a store for each word.
+            Summary& summary = shader_.summary;
+            (variable.access.space == Space::shared ? summary.zeroes_shared : summary.zeroes_scratch) = true;
         }
     }
 }

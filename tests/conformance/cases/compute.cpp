@@ -175,6 +175,7 @@ CASE(compute, a_null_initialiser_zeroes_shared_and_private_memory, computes) {
         shared uint unused[8] = {};
         shared uvec2 common_words[240] = {};
         uint own_words[300] = {};
+        uint idle[10000] = {}, also_idle[10000] = {}; // They would not fit, if they took room.
         void main() {
             uint i = gl_LocalInvocationIndex, sum = 7 + tally + uint(parts[i % 2].turn[0][1]) + uint(parts[1].flags[1][i % 3]);
             for (uint j = 0; j < 240; ++j) sum += common_words[j].x + common_words[j].y + own_words[i + j];
