@@ -31,7 +31,7 @@ Backend::Backend(const pgfx_open_desc& desc)
 
 Backend::~Backend() {
     for (const std::string& message : take_validation_messages()) {
-        log_.error("validation", {{"message", message.c_str()}});
+        log_.warning("driver_validation", {{"message", message.c_str()}});
     }
     queue_.drain(); // What is queued may still use members that go before the queue does.
 }

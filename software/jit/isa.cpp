@@ -1,5 +1,9 @@
 #include "jit/isa.hpp"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 namespace pgfx::software {
 
 std::string_view isa_name(Isa isa) {
@@ -15,11 +19,17 @@ std::string_view isa_name(Isa isa) {
 
 bool is_supported(Isa isa) {
 #ifdef __x86_64__
+    // For the features that older compilers have no name for.
+    const auto has_bits = [](unsigned leaf, unsigned bits) {
+        unsigned ecx = 0;
+        unsigned other = 0;
+        return __get_cpuid(leaf, &other, &other, &ecx, &other) != 0 && (ecx & bits) == bits;
+    };
     // Generated code may use all of x86-64-v3 or v4, and a virtual machine may hide any part of them.
     const bool level3 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                         __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-                        __builtin_cpu_supports("f16c") && __builtin_cpu_supports("lzcnt") &&
-                        __builtin_cpu_supports("movbe") && __builtin_cpu_supports("popcnt");
+                        __builtin_cpu_supports("popcnt") && has_bits(1, bit_F16C | bit_MOVBE) &&
+                        has_bits(0x80000001, bit_LZCNT);
     const bool level4 = level3 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                         __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
                         __builtin_cpu_supports("avx512vl");

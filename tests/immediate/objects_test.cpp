@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(a_bad_mesh_is_refused_with_the_numbers) {
 
 BOOST_AUTO_TEST_CASE(a_draw_that_does_not_fit_is_refused_and_the_frame_goes_on) {
     const auto check_mesh = [&](const std::vector<Attribute>& attributes, const char* part) {
-        check_refused([&] { context.draw(Mesh(device, {16, attributes})); }, "layout_mismatch", part);
+        check_refused([&] { context.draw(Mesh(device, {16, attributes})); }, "vertex_input_mismatch", part);
     };
     check_refused([&] { context.draw(everything); }, "no_frame");
     check_refused([&] { context.clear(red); }, "no_frame");

@@ -30,7 +30,8 @@ pgfx_scalar_type scalar_type_of(const pgfx_format_info& format) {
 // A vec4 may be fed with three numbers, as positions and colours often are; its fourth is then 1.
 void check_attribute(const pgfx_variable_info& input, const VertexLayout& layout) {
     const auto refuse_input = [&](const auto&... parts) {
-        refuse("layout_mismatch", "draw: the program reads ", input.name, " at location ", input.location, parts...);
+        refuse("vertex_input_mismatch", "draw: the program reads ", input.name, " at location ", input.location,
+               parts...);
     };
     if (input.location >= layout.attributes.size() || layout.attributes[input.location].format == PGFX_FORMAT_NONE) {
         refuse_input(", where the mesh has no attribute");

@@ -22,8 +22,12 @@ pgfx_result FrameQueue::wait_in_backend(uint64_t number, uint64_t timeout_ns) co
 }
 
 // A device that we have given up may still be running frames, unless its backend has said that it is lost.
+bool FrameQueue::may_be_running() const {
+    return finished_ < accepted_ && !backend().reported_loss();
+}
+
 pgfx_result FrameQueue::wait_for_accepted() const {
-    return finished_ < accepted_ && !backend().reported_loss() ? wait_in_backend(accepted_, PGFX_FOREVER) : PGFX_OK;
+    return may_be_running() ? wait_in_backend(accepted_, PGFX_FOREVER) : PGFX_OK;
 }
 
 Encoder* FrameQueue::open_pass() const {
@@ -218,8 +222,11 @@ bool FrameQueue::wait(DeviceLock& lock, uint64_t number, uint64_t timeout_ns) {
 }
 
 void FrameQueue::outlast(DeviceLock& lock, uint64_t number) noexcept {
-    if (!quietly([&] { wait(lock, number, PGFX_FOREVER); })) {
-        wait_for_accepted();
+    if (!quietly([&] { wait(lock, number, PGFX_FOREVER); }) && may_be_running()) {
+        const uint64_t last = accepted_;
+        lock.unlock();
+        wait_in_backend(last, PGFX_FOREVER);
+        lock.lock();
     }
 }
 

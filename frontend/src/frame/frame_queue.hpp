@@ -95,6 +95,7 @@ private:
 
     Backend& backend() const;
     pgfx_result wait_in_backend(uint64_t number, uint64_t timeout_ns) const;
+    bool may_be_running() const;
     pgfx_result wait_for_accepted() const;
     void open_next(uint64_t cap);
     bool submit(bool cancelled);
