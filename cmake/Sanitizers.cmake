@@ -21,6 +21,10 @@ elseif(POLYGFX_SANITIZER STREQUAL address)
     set(sanitizer_flags -fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all)
     # An index past a container's end often stays inside its allocation, where only the container can tell.
     add_compile_definitions(_GLIBCXX_ASSERTIONS)
+    # The sanitizer makes each dlopen its own, which then follows a program's RPATH but not its RUNPATH.
+    add_link_options(LINKER:--disable-new-dtags)
+    set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+    add_link_options("$<${is_program}:${PROJECT_SOURCE_DIR}/tests/support/keep_libraries.cpp>")
 elseif(POLYGFX_SANITIZER STREQUAL thread)
     set(sanitizer_flags -fsanitize=thread)
 else()

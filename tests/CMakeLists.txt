@@ -7,13 +7,14 @@ target_compile_definitions(polygfx-test-main PUBLIC BOOST_TEST_DYN_LINK)
 add_library(polygfx-test-support INTERFACE)
 target_include_directories(polygfx-test-support INTERFACE support)
 
-# polygfx_use_comma_locale(TARGET): with LOCPATH set to the macro LOCALES, it finds the locale de_DE.
+# polygfx_use_comma_locale(TARGET): for support/comma_locale.hpp.
 set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
 file(MAKE_DIRECTORY "${locales}")
 add_custom_command(OUTPUT "${locales}/de_DE/LC_NUMERIC" COMMAND localedef -i de_DE -f ISO-8859-1 "${locales}/de_DE" VERBATIM)
 add_custom_target(polygfx-test-locales DEPENDS "${locales}/de_DE/LC_NUMERIC")
 function(polygfx_use_comma_locale target)
     add_dependencies(${target} polygfx-test-locales)
+    target_link_libraries(${target} PRIVATE polygfx-test-support)
     target_compile_definitions(${target} PRIVATE "LOCALES=\"${PROJECT_BINARY_DIR}/tests/locales\"")
 endfunction()
 

@@ -72,7 +72,9 @@ function(polygfx_add_conformance name backend)
     string(REGEX REPLACE ":.*" "" plugin "${backend}")
     if(TARGET polygfx-backend-${plugin})
         add_test(NAME conformance-${name} COMMAND polygfx-conformance --backend ${backend} --pictures failures-${name} ${ARGN})
-        set_tests_properties(conformance-${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "${test_environment}")
+        # Ours claim every format that a case takes for granted, so a skip for want of one is a claim that was dropped.
+        set_tests_properties(conformance-${name} PROPERTIES
+            TIMEOUT 1800 ENVIRONMENT "${test_environment}" FAIL_REGULAR_EXPRESSION "skipped [^\n]*can't use the format")
     endif()
 endfunction()
 

@@ -1,5 +1,6 @@
 // The backend that POLYGFX_BACKEND names, in the processes that real programs have. Drivers read their environment
 // once, so each case is a child process.
+#include "comma_locale.hpp"
 #include "painter.hpp"
 #include "rig.hpp"
 #include "scratch_folder.hpp"
@@ -8,8 +9,6 @@
 
 #include <fcntl.h>
 #include <unistd.h>
-
-#include <clocale>
 
 namespace pgfx::test {
 
@@ -47,11 +46,10 @@ BOOST_FIXTURE_TEST_CASE(no_display_no_home_and_no_cache_are_passed_over_in_silen
 BOOST_FIXTURE_TEST_CASE(a_decimal_comma_changes_no_shader_and_no_option, ScratchFolder) {
     BOOST_CHECK_EQUAL(in_child([&] {
                           setenv("XDG_CACHE_HOME", path("cache").c_str(), 1);
-                          setenv("LOCPATH", LOCALES, 1);
-                          std::locale::global(std::locale("de_DE")); // It also groups thousands.
+                          const CommaLocale locale;
                           const uint32_t size =
                               Device::open({.backend = "mock:texture_size=4096"}).limits().texture_size;
-                          return std::localeconv()->decimal_point + std::to_string(size) + paint(Device::open({}));
+                          return CommaLocale::decimal_point() + std::to_string(size) + paint(Device::open({}));
                       }),
                       ",4096right");
 }

@@ -1,12 +1,11 @@
 // What the generated text must not depend on. The conformance suite checks what it computes.
+#include "comma_locale.hpp"
 #include "glsl/translate.hpp"
 
 #include <polygfx/glsl.hpp>
 #include <polygfx/sdk/error.hpp>
 
 #include <boost/test/unit_test.hpp>
-
-#include <clocale>
 
 namespace {
 
@@ -78,11 +77,9 @@ BOOST_AUTO_TEST_CASE(has_a_fragment_shader_even_if_the_pipeline_has_none) {
 
 BOOST_AUTO_TEST_CASE(is_the_same_with_a_decimal_comma) {
     const std::string plain = translate(450);
-    setenv("LOCPATH", LOCALES, 1);
-    const std::locale before = std::locale::global(std::locale("de_DE")); // It also groups thousands.
-    BOOST_CHECK_EQUAL(std::localeconv()->decimal_point, ",");
+    const pgfx::test::CommaLocale locale;
+    BOOST_CHECK_EQUAL(pgfx::test::CommaLocale::decimal_point(), ",");
     const std::string german = translate(450);
-    std::locale::global(before);
     BOOST_CHECK_EQUAL(german, plain);
     BOOST_CHECK(german.find("0.375") != std::string::npos);
 }

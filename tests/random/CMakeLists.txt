@@ -60,4 +60,5 @@ set(broken $<TARGET_FILE:polygfx-backend-broken>)
 expect_found(dropped_write "a buffer differs from the model" --backends ${broken}:fault=dropped_write)
 expect_found(ignored_scissor "contents differ between backends" --backends software,${broken}:fault=ignored_scissor)
 expect_found(driver_complains "the driver complains" --backends ${broken}:fault=driver_complains)
-expect_found(sloppy_faults "(a buffer differs|contents differ without)" --backends software --seed 2 --sloppy-faults)
+# Not every program has a write that fails, so several run.
+expect_found(sloppy_faults "(a buffer differs|contents differ without)" --backends software --programs 14 --sloppy-faults)

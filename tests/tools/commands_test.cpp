@@ -1,7 +1,7 @@
 // `polygfx shader` and `backends`, the help, and what every command does with its output file.
+#include "comma_locale.hpp"
 #include "harness.hpp"
 
-#include <clocale>
 #include <filesystem>
 #include <map>
 
@@ -175,15 +175,10 @@ BOOST_AUTO_TEST_CASE(an_output_that_is_a_link_is_followed_even_to_a_new_file) {
 }
 
 BOOST_AUTO_TEST_CASE(a_decimal_comma_changes_no_json) {
-    setenv("LOCPATH", LOCALES, 1);
-    const std::locale before = std::locale::global(std::locale("de_DE")); // It also groups thousands.
-    const std::string point = std::localeconv()->decimal_point;
-    const double read = JsonNode::parse("1234.5").number();
+    const pgfx::test::CommaLocale locale;
+    BOOST_CHECK_EQUAL(pgfx::test::CommaLocale::decimal_point(), ",");
+    BOOST_CHECK_EQUAL(JsonNode::parse("1234.5").number(), 1234.5);
     const std::string written = Json(std::vector{Json(1234.5), Json::exact(0.1), Json(65536)}).line();
-    std::locale::global(before);
-    unsetenv("LOCPATH");
-    BOOST_CHECK_EQUAL(point, ",");
-    BOOST_CHECK_EQUAL(read, 1234.5);
     BOOST_CHECK_EQUAL(written, "[1234.5, 0.1, 65536]");
 }
 
