@@ -59,4 +59,5 @@ install(FILES cmake/polygfx-config.cmake "${PROJECT_BINARY_DIR}/polygfx-config-v
 install(DIRECTORY plugins/template DESTINATION "${CMAKE_INSTALL_DATADIR}/polygfx" COMPONENT libpolygfx-backend-dev
         PATTERN build EXCLUDE)
 # The manual goes with them too, so it reaches both backend authors and programmers.
-install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/polygfx" COMPONENT libpolygfx-backend-dev)
+install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/polygfx" COMPONENT libpolygfx-backend-dev)
+install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/polygfx" COMPONENT libpolygfx-backend-dev)

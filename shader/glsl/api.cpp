@@ -108,3 +108,7 @@ pgfx_result pgfx_glsl_link_sized(const pgfx_glsl_desc* vertex, const pgfx_glsl_d
 void pgfx_glsl_free_program(const pgfx_glsl_program* program) {
     delete static_cast<const OwnedProgram*>(program);
 }
+
+uint32_t pgfx_glsl_abi_version() {
+    return PGFX_ABI_VERSION;
+}

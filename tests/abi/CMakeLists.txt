@@ -5,6 +5,7 @@ polygfx_add_script_test(abi-exports exports.sh "${CMAKE_LIBRARY_OUTPUT_DIRECTORY
 polygfx_add_script_test(abi-dependencies dependencies.sh "$<TARGET_FILE:polygfx::polygfx>"
                         "$<$<BOOL:${POLYGFX_BUILD_TOOLS}>:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/polygfx>")
 polygfx_add_script_test(abi-released released.sh "${PROJECT_BINARY_DIR}")
+polygfx_add_script_test(abi-sources sources.sh "${PROJECT_BINARY_DIR}")
 
 # The pins are those of machines with 64-bit pointers.
 if(CMAKE_SIZEOF_VOID_P EQUAL 8)

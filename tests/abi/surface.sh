@@ -23,6 +23,22 @@ surface_version() {
     sed -nE 's/^#define PGFX_ABI_VERSION PGFX_MAKE_VERSION\(([0-9]+)U, ([0-9]+)U\)$/\1.\2/p' "$1/include/polygfx/base.h"
 }
 
+# Today's error ids, each with its code.
+list_errors() {
+    sed -nE 's/^ *X\((\w+), (\w+),.*/\1 \2/p' "$root/frontend/src/core/error_table.hpp" | LC_ALL=C sort
+}
+
+# gather_sources FOLDER: a user each of the C++ header, the immediate layer, the SDK and the shader library.
+gather_sources() {
+    local listing
+    mkdir -p "$1/common"
+    cp "$root"/{tests/abi/squares.cpp,examples/immediate/spinning_cube.cpp} "$1"
+    cp "$root/examples/common/picture.h" "$1/common"
+    for listing in mine.cpp print_ir.cpp; do
+        save_listing "$1/$listing"
+    done
+}
+
 # The rest of the describing happens in the surface's folder.
 
 # The C headers, but for sdk.h, whose helpers never cross the ABI.

@@ -79,7 +79,7 @@ private:
         large_.write(large_words_);
         frame.push_debug_group("transfers");
         results_.write(Words{22}, 1 * pixel);
-        frame.fill_buffer(results_, 33, 2 * pixel, pixel);
+        frame.fill_buffer(results_, 2 * pixel, pixel, 33);
         late_.write(Words{10, 20, 30, 40});
         late_.generate_mipmaps();
         frame.copy_texture_to_buffer(

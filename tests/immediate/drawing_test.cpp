@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(depth_is_strictly_less_and_starts_far_even_without_a_clear)
 
 BOOST_AUTO_TEST_CASE(the_depth_state_is_honoured) {
     const struct {
-        Depth depth;
+        DepthState depth;
         const char* expected;
         float stored;
     } cases[] = {{{.test = false}, "GGGG GGGG ", 1},
@@ -133,7 +133,7 @@ BOOST_AUTO_TEST_CASE(blending_follows_its_equation) {
 
 // At distance 2, 90 degrees see 4 units of height, and a viewport twice as wide sees 8 of width.
 BOOST_AUTO_TEST_CASE(the_camera_has_y_up_and_follows_the_viewport) {
-    context.camera({.eye = {0, 0, 2}, .fov_degrees = 90, .near = 1, .far = 5});
+    context.camera({.eye = {0, 0, 2}, .fov_degrees = 90, .near_plane = 1, .far_plane = 5});
     context.model(glm::translate(glm::mat4(1), {3, 1, 0}));
     BOOST_TEST(frame([&] { fill(band(-1, 1, 0), red); }) == "...R .... ");
     BOOST_TEST(target.read_depth()[3] == 5.0F / 4 * (1 - 1.0F / 2), boost::test_tools::tolerance(1e-6F));

@@ -121,8 +121,8 @@ BOOST_AUTO_TEST_CASE(other_bad_values_are_refused) {
                                  {.eye = {0, 5, 0}},
                                  {.eye = {NAN, 0, 1}},
                                  {.eye = {0, 0, 1}, .fov_degrees = 180},
-                                 {.eye = {0, 0, 1}, .near = 0},
-                                 {.eye = {0, 0, 1}, .far = 0.05F}}) {
+                                 {.eye = {0, 0, 1}, .near_plane = 0},
+                                 {.eye = {0, 0, 1}, .far_plane = 0.05F}}) {
         check_refused([&] { context.camera(camera); }, "bad_camera");
     }
     check_refused([&] { (void)context.create_target({4, 0}); }, "bad_value", "4 x 0");

@@ -37,6 +37,10 @@ constexpr const char* empty_shader = "#version 450\nvoid main() {}";
 
 BOOST_FIXTURE_TEST_SUITE(glsl_compiler, ScratchFolder)
 
+BOOST_AUTO_TEST_CASE(the_library_gives_its_abi_version) {
+    BOOST_CHECK_EQUAL(pgfx_glsl_abi_version(), PGFX_ABI_VERSION);
+}
+
 BOOST_AUTO_TEST_CASE(the_stage_follows_the_file_name) {
     const struct {
         const char* path;

@@ -5,6 +5,8 @@ shopt -s inherit_errexit
 
 root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..
 root=$(readlink -f "$root")
+# shellcheck source=tests/support/listing.sh
+source "$root/tests/support/listing.sh"
 scratch=$(readlink -f "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -41,9 +43,4 @@ expect_failure() {
 # and (0, 4), so a pixel's centre is inside where x + 2y < 6.5.
 expect_triangle() {
     expect_output "$1"$'\n#######.\n#####...\n###.....\n#.......' "${@:2}"
-}
-
-# save_listing PATH: writes the code in the manual whose first line is a comment with that file's name.
-save_listing() {
-    sed -n "\\|^// ${1##*/}\$|,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/docs/writing-a-backend.md" | grep '' >"$1"
 }

@@ -156,7 +156,7 @@ private:
             return attempt("copy_texture_to_buffer", [&] { frame.copy_texture_to_buffer(mixed); });
         case 3:
             return attempt("fill_buffer",
-                           [&] { frame.fill_buffer(buffer(), below(4), seldom(99) * 4, seldom(99) * 4); });
+                           [&] { frame.fill_buffer(buffer(), seldom(99) * 4, seldom(99) * 4, below(4)); });
         case 4:
             return attempt("write_timestamp", [&] { frame.write_timestamp(timestamps_, below(4)); });
         case 5:

@@ -90,7 +90,7 @@ typedef struct pgfx_viewport {
     uint32_t reserved;
 } pgfx_viewport;
 
-/* A scissor may be empty, or reach past the target. Backends get it clipped to the target. It never
+/* A scissor may be empty, or reach past the target. Backends get it clipped to the target. The struct never
  * grows. */
 typedef struct pgfx_rect {
     int32_t x;

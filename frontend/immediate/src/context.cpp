@@ -39,7 +39,7 @@ struct detail::ContextState {
     Presenter presenter;
 
     pgfx_rect viewport{};
-    Depth depth;
+    DepthState depth;
     pgfx_cull cull = PGFX_CULL_NONE;
     Blend blend = Blend::none;
     std::shared_ptr<ProgramState> program;
@@ -85,8 +85,8 @@ Mat4 view_of(const Camera& camera) {
 Mat4 projection_of(const Camera& camera, const pgfx_rect& viewport) {
     const float focal = 1 / std::tan(camera.fov_degrees * std::numbers::pi_v<float> / 360);
     const float aspect = viewport.height != 0 ? static_cast<float>(viewport.width) / viewport.height : 1;
-    const float slope = camera.far / (camera.near - camera.far);
-    return {focal / aspect, 0, 0, 0, 0, -focal, 0, 0, 0, 0, slope, -1, 0, 0, slope * camera.near, 0};
+    const float slope = camera.far_plane / (camera.near_plane - camera.far_plane);
+    return {focal / aspect, 0, 0, 0, 0, -focal, 0, 0, 0, 0, slope, -1, 0, 0, slope * camera.near_plane, 0};
 }
 
 void change_viewport(ContextState& context, const pgfx_rect& viewport) {
@@ -288,7 +288,7 @@ void Context::set_viewport(const pgfx_rect& viewport) {
     change_viewport(context, viewport);
 }
 
-void Context::set_depth(const Depth& depth) {
+void Context::set_depth(const DepthState& depth) {
     if (depth.compare > PGFX_COMPARE_ALWAYS) {
         refuse("bad_value", "set_depth: ", uint32_t{depth.compare}, " is not a pgfx_compare");
     }
@@ -327,9 +327,10 @@ void Context::camera(const Camera& camera) {
     if (!std::ranges::all_of(view.values, [](float number) { return std::isfinite(number); })) {
         refuse("bad_camera", "camera: the eye must be apart from the target, and not look along `up`");
     }
-    if (!(camera.fov_degrees > 0 && camera.fov_degrees < 180 && camera.near > 0 && camera.far > camera.near &&
-          std::isfinite(camera.far))) {
-        refuse("bad_camera", "camera: the field of view must be between 0 and 180 degrees, and 0 < near < far");
+    if (!(camera.fov_degrees > 0 && camera.fov_degrees < 180 && camera.near_plane > 0 &&
+          camera.far_plane > camera.near_plane && std::isfinite(camera.far_plane))) {
+        refuse("bad_camera",
+               "camera: the field of view must be between 0 and 180 degrees, and 0 < near_plane < far_plane");
     }
     context.camera = camera;
     context.matrices.view.set(view);

@@ -33,7 +33,7 @@
     X(backend_refused, UNSUPPORTED, "The backend or its driver refused a valid object, such as a shader.")             \
     X(backend_failed, UNAVAILABLE, "The backend failed in a way that has no other id.")                                \
     X(device_lost, DEVICE_LOST, "The device is lost. Objects can still be destroyed, and the device closed.")          \
-    X(contents_lost, DEVICE_LOST, "What is to be read was lost with an earlier backend, and not written since.")       \
+    X(contents_lost, DEVICE_LOST, "What is to be read was lost with an earlier backend. The device itself is well.")   \
     X(surface_unavailable, UNAVAILABLE, "The display, the window or the module that presents to it is not there.")     \
     X(device_inherited, INVALID_ARGUMENT, "The device was opened before `fork`, and this is the child.")               \
     X(in_callback, INVALID_ARGUMENT, "A callback tried to close or switch the device that is calling it.")             \

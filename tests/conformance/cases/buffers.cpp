@@ -123,9 +123,9 @@ CASE(buffer, a_copy_of_a_new_one_is_zero, no_features) {
 CASE(buffer, fills_ranges_with_a_word, no_features) {
     const pgfx::Buffer buffer = test.buffer(0, Words(100, 7));
     test.frame([&](pgfx::Frame& frame) {
-        frame.fill_buffer(buffer, 0x01020304, 4, 40);
-        frame.fill_buffer(buffer, 0xFFFFFFFF, 360);
-        frame.fill_buffer(buffer, 0, 20, 4);
+        frame.fill_buffer(buffer, 4, 40, 0x01020304);
+        frame.fill_buffer(buffer, 360, 0, 0xFFFFFFFF);
+        frame.fill_buffer(buffer, 20, 4, 0);
     });
     Words expected(100, 7);
     std::fill(&expected[1], &expected[11], 0x01020304);
@@ -139,7 +139,7 @@ CASE(buffer, a_readback_is_ready_when_its_frame_is, no_features) {
     const pgfx::Buffer readback = test.device.create_buffer({.size = 1208, .memory = PGFX_MEMORY_READBACK});
     pgfx::Frame frame = test.device.begin_frame();
     frame.copy_buffer({.source = test.buffer(0, data), .destination = readback});
-    frame.fill_buffer(readback, 5, 1200, 4);
+    frame.fill_buffer(readback, 1200, 4, 5);
     const uint64_t number = frame.end();
     const pgfx::Frame next = test.device.begin_frame();
     while (!test.device.wait_frame(number, 1'000'000)) {

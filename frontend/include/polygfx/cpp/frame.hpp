@@ -54,9 +54,12 @@ public:
     }
 
     // Repeats a 32-bit value. Offset and size are multiples of 4; size 0 means the rest.
-    void fill_buffer(pgfx_buffer buffer, uint32_t value = 0, uint64_t offset = 0, uint64_t size = 0) {
+    void fill_buffer(pgfx_buffer buffer, uint64_t offset, uint64_t size, uint32_t value) {
         check(pgfx_fill_buffer(handle(), buffer, offset, size, value));
     }
+
+    // The whole buffer.
+    void fill_buffer(pgfx_buffer buffer, uint32_t value = 0) { fill_buffer(buffer, 0, 0, value); }
 
     // Notes the time at which all earlier commands are done, in ticks of pgfx_adapter_info.timestamp_period.
     void write_timestamp(pgfx_query_set set, uint32_t query) { check(pgfx_write_timestamp(handle(), set, query)); }

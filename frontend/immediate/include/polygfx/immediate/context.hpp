@@ -84,17 +84,18 @@ private:
     std::shared_ptr<detail::ProgramState> state_;
 };
 
-// In a right-handed world. What is up in the world is up in the picture, and depth runs from 0 at `near` to 1 at `far`.
+// In a right-handed world. What is up in the world is up in the picture, and depth runs from 0 at the near plane to 1
+// at the far one.
 struct Camera {
     Vec3 eye;
     Vec3 target{0, 0, 0};
     Vec3 up{0, 1, 0};
     float fov_degrees = 60; // From top to bottom. The width follows the viewport.
-    float near = 0.1F;
-    float far = 200;
+    float near_plane = 0.1F;
+    float far_plane = 200;
 };
 
-struct Depth {
+struct DepthState {
     bool test = true; // Off, it is not written either. A target with no depth ignores all three.
     bool write = true;
     pgfx_compare compare = PGFX_COMPARE_LESS;
@@ -140,7 +141,7 @@ public:
 
     // Inside a frame. In pixels from the top left. It may reach past the target, and nothing is drawn outside it.
     void set_viewport(const pgfx_rect& viewport);
-    void set_depth(const Depth& depth);
+    void set_depth(const DepthState& depth);
     // A front face is counter-clockwise in the picture.
     void set_cull(pgfx_cull cull);
     void set_blend(Blend blend);

@@ -5,6 +5,9 @@
 
 #include <polygfx/bindings.h>
 
+/* This library's own PGFX_ABI_VERSION, which tells a program built on later headers which fields it can use. */
+PGFX_EXPORT uint32_t pgfx_glsl_abi_version(void);
+
 typedef struct pgfx_glsl_desc {
     const char* source; /* UTF-8 that ends in a zero byte, with any line endings. Default: the file at `path`. */
     /* Names the source in messages. #include "FILE" looks beside the file that holds it, then in `include_folders`;
