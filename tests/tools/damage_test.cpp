@@ -85,8 +85,15 @@ class Variants {
 public:
     explicit Variants(fs::path model) : model_(std::move(model)) {
         fs::remove_all("variants");
-        fs::create_directory("variants");
-        fs::copy(model_.parent_path(), "variants/clean", fs::copy_options::recursive);
+        // File by file, since a copy of a read-only folder would be read-only too.
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(model_.parent_path())) {
+            if (entry.is_regular_file()) {
+                const fs::path copy = "variants/clean" / entry.path().lexically_relative(model_.parent_path());
+                fs::create_directories(copy.parent_path());
+                fs::copy_file(entry, copy);
+                fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);
+            }
+        }
     }
 
     void add(std::string change, const fs::path& file, std::string_view contents, const std::string& suffix = "") {
